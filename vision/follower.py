@@ -1,10 +1,12 @@
 """Follows a board through video, and runs the networks only when there is something new."""
 
 import math
+from dataclasses import replace
 
+from foureyes.vision.arms import Arms
+from foureyes.vision.changes import ChangedCells
 from foureyes.vision.motion import Region, Thumbnail
 from foureyes.vision.reader import BoardReader
-from foureyes.vision.untouched import UntouchedCells
 from foureyes.vision.view import Image, NoBoard, View
 
 # Seconds. With the referee's own wait, these keep a verdict within 0.7 s of the hand leaving.
@@ -12,6 +14,8 @@ _SETTLE, _BETWEEN_READINGS = 0.13, 0.11
 _READINGS_WHEN_SETTLED = 2
 # Someone behind the tray, or a flickering lamp, may never keep still: look anyway, this often.
 _RESTLESS, _RESTLESS_WITH_NO_HAND = 1.5, 0.3
+# An arm that never keeps still is looked past after this long.
+_FIDGETING = 3.5
 # A camera that only shakes shows nothing new, but the drawn grid should keep up with it. And a
 # board that was missed is often found in another frame.
 _WHILE_UNSETTLED = 1.0
@@ -19,14 +23,11 @@ _WHILE_UNSETTLED = 1.0
 _AT_LEAST_EVERY = 10.0
 # While all is calm, frames that come faster than this are not even compared.
 _GLANCE = 0.06
-# What looks like an arm may be a shadow or a box. Once it has kept still for this many seconds
-# in all, the reader is asked.
-_ARM_AT_REST = 2.0
-# An arm takes at least this many frames to come in. A change in fewer is a cut.
-_ARM_FRAMES = 2
-# In cells beyond the corner cells' centres: where movement holds a verdict back, where an arm
-# comes in, and where a piece may be set apart for the opponent.
-_BOARD_MARGIN, _ARM_MARGIN, _TABLE_MARGIN = 0.6, 1.8, 3.5
+# An arm that has kept still for this long is looked past, in case the move was made elsewhere.
+_BESIDE_AN_ARM = 0.3
+# In cells beyond the corner cells' centres: where movement holds a verdict back, and where a
+# piece may be set apart for the opponent.
+_BOARD_MARGIN, _TABLE_MARGIN = 0.6, 3.5
 # Seconds between looks at the last of these.
 _TABLE_EVERY = 0.5
 
@@ -45,9 +46,8 @@ class Follower:
         self._shape, self._now = shape, -math.inf
         self._latest: View | NoBoard | None = None
         self._last_found: View | None = None
-        self._untouched = UntouchedCells()
-        self._clear: list[Thumbnail] = []
-        """The last two scenes in which the reader saw no hand."""
+        self._cells = ChangedCells()
+        self._arms = Arms()
         self._anchor: Thumbnail | None = None
         """The board when it last changed."""
         self._table: tuple[Thumbnail, Thumbnail] | None = None
@@ -55,11 +55,9 @@ class Follower:
         self._changed_at = self._read_at = self._table_at = -math.inf
         self._owed = _READINGS_WHEN_SETTLED
         """How many readings the latest change still calls for."""
-        self._changes = 0
-        """Frames that have shown a change since the last clear view."""
+        self._previous: Image | None = None
         self._disturbed = False
         """The board has changed, and has not yet had all its readings with no hand over it."""
-        self._arm_rested = 0.0
         self._moving_since: float | None = None
         self._restless = False
         """Something keeps moving, and it is not a hand over the board."""
@@ -71,13 +69,13 @@ class Follower:
         if not self._owed and seconds - self._now < _GLANCE:
             return self._latest
         passed, self._now = seconds - self._now, seconds
-        shaken = self._watch_the_board(image)
+        shaken, self._previous = self._watch_the_board(image), image
         if seconds - self._changed_at < _SETTLE:
             return self._see_moving(image)
         self._restless, self._moving_since = False, None
-        if self._owed == _READINGS_WHEN_SETTLED and self._shows_an_arm(image):
-            self._arm_rested += passed
-            return None
+        if self._owed == _READINGS_WHEN_SETTLED and self._arms.reach_in(image, seconds):
+            self._arms.rested += passed
+            return self._see_past_an_arm(image)
         waited = seconds - self._read_at
         if self._owed == _READINGS_WHEN_SETTLED or (self._owed and waited >= _BETWEEN_READINGS):
             self._owed -= 1
@@ -85,14 +83,14 @@ class Follower:
         if self._table_has_changed(image):
             self._owed = _READINGS_WHEN_SETTLED - 1
             return self._read(image)
-        unsettled = shaken or isinstance(self._latest, NoBoard)
+        unsettled = shaken or isinstance(self._latest, NoBoard) or self._arms.seen
         if waited >= (_WHILE_UNSETTLED if unsettled else _AT_LEAST_EVERY):
             return self._read(image)
         return self._latest
 
     def _watch_the_board(self, image: Image) -> bool:
         """Note any change on it. True if there is none but that the camera or the light moved."""
-        if self._anchor is None:
+        if self._anchor is None or self._previous is None:
             return False
         thumbnail = self._anchor.retaken(image)
         if not self._anchor.differs(thumbnail):
@@ -100,8 +98,8 @@ class Follower:
         if not self._anchor.differs_beyond_shake(thumbnail):
             return True
         self._anchor, self._changed_at = thumbnail, self._now
-        self._disturbed = True
-        self._owed, self._changes = _READINGS_WHEN_SETTLED, self._changes + 1
+        self._disturbed, self._owed = True, _READINGS_WHEN_SETTLED
+        self._arms.note_change(self._previous)
         return False
 
     def _see_moving(self, image: Image) -> View | NoBoard | None:
@@ -110,19 +108,19 @@ class Follower:
         waited = self._now - max(self._read_at, self._moving_since)
         if waited < (_RESTLESS_WITH_NO_HAND if self._restless else _RESTLESS):
             return self._latest if self._restless else None
-        if self._now - self._moving_since < _RESTLESS + _ARM_AT_REST and self._shows_an_arm(image):
+        if self._now - self._moving_since < _FIDGETING and self._arms.reach_in(image, self._now):
             self._restless = False
             return None
-        view = self._read(image)
+        view = self._read(image, moving=True)
         self._restless = isinstance(view, View) and not view.reading.hand_over_board
         return view if self._restless or self._last_found is None else None
 
-    def _shows_an_arm(self, image: Image) -> bool:
-        """The reader can miss fingertips at the edge, and would take their piece for a move."""
-        if not self._clear or self._changes < _ARM_FRAMES or self._arm_rested >= _ARM_AT_REST:
-            return False
-        # Against a scene in which a hand was missed, it is the hand's going that looks like one.
-        return all(scene.is_reached_into(scene.retaken(image)) for scene in self._clear)
+    def _see_past_an_arm(self, image: Image) -> View | NoBoard | None:
+        if self._now - self._changed_at < _BESIDE_AN_ARM or self._read_at > self._changed_at:
+            return None
+        view = self._read(image)
+        self._owed -= not self._arms.seen
+        return view
 
     def _table_has_changed(self, image: Image) -> bool:
         """Whether something beside the board has been moved, and has come to rest."""
@@ -135,20 +133,21 @@ class Follower:
             read.differs(table) and not before.differs(table) and read.differs_beyond_shake(table)
         )
 
-    def _read(self, image: Image) -> View | NoBoard:
+    def _read(self, image: Image, *, moving: bool = False) -> View | NoBoard:
         self.same_scene = isinstance(self._latest, View) and not self._disturbed
         view = self._latest = self.reader.read(image, after=self._last_found)
         self._read_at, self._table_at, self._table = self._now, self._now, None
         if isinstance(view, NoBoard):
             self._anchor = Thumbnail.of(image, Region())
             return view
-        view = self._latest = self._last_found = self._untouched.applied(image, view)
+        moves = self._cells.come_and_gone(view)
+        if not moving and self._arms.may_hold(image, self._now, view, *moves):
+            view = replace(view, reading=replace(view.reading, hand_over_board=True))
+        view = self._latest = self._last_found = self._cells.applied(image, view)
         self._anchor = Thumbnail.of(image, Region.around(view.pose, _BOARD_MARGIN))
         if not view.reading.hand_over_board:
             table = Thumbnail.of(image, Region.around(view.pose, _TABLE_MARGIN))
-            scene = Thumbnail.of(image, Region.around(view.pose, _ARM_MARGIN))
-            earlier = self._clear[-1:] if self._changes else self._clear[:-1]
-            self._clear, self._table = [*earlier, scene], (table, table)
-            self._changes, self._arm_rested = 0, 0.0
+            self._arms.note_clear(image, view.pose)
+            self._table = table, table
             self._disturbed &= self._owed > 0
         return view

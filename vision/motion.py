@@ -12,18 +12,20 @@ from foureyes.vision.view import Image
 
 _SIDE = 96
 # A thumbnail pixel averages away sensor noise. A dark piece on a dark board differs by more.
-_LEVELS = 13
+# Skin on wood may differ by as little as the second.
+_LEVELS, _SKIN_LEVELS = 13, 9
 # Fewer changed pixels than this are a glint or a codec's doing. A counter covers about forty.
 _PIXELS = 6
 # The tallest piece, in cells.
 _HEIGHT = 1.6
 # As shares of a region. An arm is at least as big as the first, and a change that is bigger
 # than the second is the whole scene's.
-_LEAST_ARM, _MOST_ARM = 0.02, 0.5
+_LEAST_ARM, _MOST_ARM = 0.012, 0.5
 # In cells, across the band of this many pixels round a region. A piece's long shadow is narrower.
-_NARROWEST_ARM, _EDGE = 0.9, 4
-_NOTHING, _TOLERATED = np.zeros(3), np.full(3, float(_LEVELS))
-_NEIGHBOURS = np.ones((3, 3), np.uint8)
+_NARROWEST_ARM, _EDGE = 1.0, 4
+# The share of that band which two arms may cover. More is a board that has been turned.
+_WIDEST_ARMS = 0.3
+_NEIGHBOURS, _FINGERS = np.ones((3, 3), np.uint8), np.ones((5, 5), np.uint8)
 _TRACKED = (
     np.stack(np.meshgrid(*[np.linspace(12, _SIDE - 12, 6)] * 2), -1)
     .reshape(-1, 1, 2)
@@ -47,6 +49,12 @@ class Region:
         high = np.clip(pixels.max(axis=0), low + 8, size).astype(int)
         return cls((slice(low[1], high[1]), slice(low[0], high[0])), pose, margin)
 
+    @property
+    def bounds(self) -> Points:
+        """Shape (2, 2): the window's first pixel, and the one after its last."""
+        rows, columns = self.window
+        return np.array([[columns.start, rows.start], [columns.stop, rows.stop]])
+
     @cached_property
     def inside(self) -> Any:
         """A board seen corner on fills only half of its window."""
@@ -62,8 +70,7 @@ class Region:
         """Shape (side, side): 255 where a thumbnail shows the space within `margin` of the grid."""
         if self.pose is None:
             return np.full((_SIDE, _SIDE), 255, np.uint8)
-        rows, columns = self.window
-        low, high = np.array([[columns.start, rows.start], [columns.stop, rows.stop]])
+        low, high = self.bounds
         corners = (_space_over(self.pose, margin) - low) / (high - low) * _SIDE
         hull = cv2.convexHull(np.clip(corners, -10 * _SIDE, 10 * _SIDE).astype(np.int32))
         return cv2.fillConvexPoly(np.zeros((_SIDE, _SIDE), np.uint8), hull, 255)
@@ -100,25 +107,32 @@ class Thumbnail:
         """Whether a change is left when the camera's movement and exposure are taken out."""
         return cv2.countNonZero(self._changes(self._aligned(later))) >= _PIXELS
 
-    def is_reached_into(self, later: "Thumbnail") -> bool:
-        """Whether something new stretches from the region's edge to above the board's cells.
+    def arm_in(self, later: "Thumbnail") -> Points | None:
+        """Shape (n, 2): the picture pixels of anything new that reaches from outside to the cells.
 
         A piece in the air has an arm behind it, and one that has been put down has none.
         """
-        changes = self._changes(self._aligned(later))
+        changes = self._changes(self._aligned(later), _SKIN_LEVELS)
         area = cv2.countNonZero(self.region.inside)
         if cv2.countNonZero(changes) > _MOST_ARM * area:
-            return False
+            return None
         # Join the fingers, and then drop thin lines, such as those of a board that was bumped.
-        for operation in (cv2.MORPH_CLOSE, cv2.MORPH_OPEN):
-            changes = cv2.morphologyEx(changes, operation, _NEIGHBOURS)
+        changes = cv2.morphologyEx(changes, cv2.MORPH_CLOSE, _FINGERS)
+        changes = cv2.morphologyEx(changes, cv2.MORPH_OPEN, _NEIGHBOURS)
         _, patches, sizes, _ = cv2.connectedComponentsWithStats(changes)
         # Aligning leaves the outermost pixels as they were, so the edge is a band.
-        edge = cv2.erode(self.region.inside, _NEIGHBOURS, iterations=_EDGE, borderValue=0) == 0
+        inside = self.region.inside
+        edge = inside > cv2.erode(inside, _NEIGHBOURS, iterations=_EDGE, borderValue=0)
+        if np.count_nonzero(patches[edge]) > _WIDEST_ARMS * edge.sum():
+            return None
         widths = np.bincount(patches[edge]) / _EDGE
         wide = np.flatnonzero(widths >= _NARROWEST_ARM * self.region.cell_pixels)
-        reaching = np.intersect1d(wide, patches[self.region.mask(0) > 0])
-        return bool((sizes[reaching[reaching > 0], cv2.CC_STAT_AREA] >= _LEAST_ARM * area).any())
+        reaching = np.intersect1d(wide, patches[self.region.mask(0.5) > 0])
+        arms = reaching[(reaching > 0) & (sizes[reaching, cv2.CC_STAT_AREA] >= _LEAST_ARM * area)]
+        if not len(arms):
+            return None
+        low, high = self.region.bounds
+        return low + np.argwhere(np.isin(patches, arms))[:, ::-1] * (high - low) / _SIDE
 
     @cached_property
     def _bounds(self) -> tuple[Any, Any]:
@@ -158,8 +172,8 @@ class Thumbnail:
         ordered = np.sort(ratios.reshape(-1, 3), axis=0)
         return cv2.transform(pixels, np.diag(ordered[len(ordered) // 2]))
 
-    def _changes(self, pixels: Any) -> Any:
+    def _changes(self, pixels: Any, levels: int = _LEVELS) -> Any:
         """Shape (side, side): 255 where the pixels differ from ours, inside the region."""
         low, high = self._bounds
         beyond = cv2.max(cv2.subtract(low, pixels), cv2.subtract(pixels, high))
-        return cv2.subtract(self.region.inside, cv2.inRange(beyond, _NOTHING, _TOLERATED))
+        return cv2.subtract(self.region.inside, cv2.inRange(beyond, (0,) * 3, (levels,) * 3))

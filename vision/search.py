@@ -64,7 +64,10 @@ def sight(image: Image, grid: Grid, pose: BoardPose, mirrored: bool = False) -> 
 
 def look_again(image: Image, first: Sighting) -> Sighting:
     """Read the cells again from the corrected pose, and pool the two opinions."""
-    second = sight(image, first.grid, first.pose, INTERPRETERS[first.grid.game].mirrors)
+    mirrored = INTERPRETERS[first.grid.game].mirrors
+    if first.unmoved and not mirrored:
+        return first
+    second = sight(image, first.grid, first.pose, mirrored)
     other = first
     if first.shift > 2 * _WELL_PLACED:
         other, second = second, sight(image, first.grid, second.pose)

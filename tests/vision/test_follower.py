@@ -18,9 +18,9 @@ POSE = BoardPose.from_corners([(230, 170), (410, 170), (440, 320), (200, 320)], 
 
 
 class Reader:
-    def __init__(self):
+    def __init__(self, sure):
         self.readings, self.finds = 0, True
-        self.reading = reading_of(QUADROPLACE, QUADROPLACE.empty_board)
+        self.reading = reading_of(QUADROPLACE, QUADROPLACE.empty_board, sure)
 
     def suspect(self, cells, chance):
         chances = self.reading.probabilities.copy()
@@ -35,13 +35,13 @@ class Reader:
 
 
 class Scene:
-    def __init__(self, tremor=0.0):
+    def __init__(self, tremor=0.0, sure=0.99):
         rng = np.random.default_rng(0)
         self.table = cv2.resize(rng.integers(90, 150, (24, 32, 3), np.uint8), SIZE)
         for centre in POSE.centres.astype(int):
             cv2.circle(self.table, centre.tolist(), 11, (60, 60, 60), 2)
         self.camcorder = Camcorder(rng, SIZE, noise=6, tremor=tremor)
-        self.reader, self.frame = Reader(), 0
+        self.reader, self.frame = Reader(sure), 0
         self.follower = Follower(self.reader)
         self.film(1)
 
@@ -95,19 +95,41 @@ def test_a_shaking_camera_and_a_change_of_light_hold_no_verdict_back():
     assert scene.reader.readings <= 3
 
 
-def test_a_hovering_arm_is_not_read_and_its_going_is():
+def has_no_verdict(view):
+    return view is None or view.reading.hand_over_board
+
+
+@pytest.mark.parametrize("way", [[470, 370], [570, 530, 490, 450, 410, 370]])
+def test_a_piece_in_fingers_that_the_reader_misses_counts_only_when_they_have_gone(way):
+    scene = Scene()
+    scene.film(len(way) / RATE, lambda index: (way[index], 240))
+    scene.reader.suspect([37], 0.99)
+    assert all(map(has_no_verdict, scene.film(1.5, lambda index: (370, 240))))
+    assert scene.reader.readings == 1
+    assert not has_no_verdict(scene.film(0.3)[-1])
+
+
+def test_a_half_seen_piece_in_fingers_is_no_move_however_still_they_keep():
     scene = Scene()
     scene.reach_in()
-    assert set(scene.film(1.5, lambda index: (370, 240))) == {None}
-    assert scene.reader.readings == 0
-    assert isinstance(scene.film(0.3)[-1], View)
+    scene.reader.suspect([37], 0.99)
+    scene.reader.reading.visibility[37] = 0.3
+    assert all(map(has_no_verdict, scene.film(5, lambda index: (370, 240))))
+
+
+def test_a_move_made_away_from_a_resting_arm_does_not_wait_for_it():
+    scene = Scene()
+    scene.reach_in()
+    scene.put(POSE.centres[9])
+    scene.reader.suspect([9], 0.99)
+    assert not has_no_verdict(scene.film(0.5, lambda index: (370, 240))[-1])
 
 
 @pytest.mark.parametrize("fidget", [0, 15])
 def test_what_looks_like_an_arm_but_stays_is_shown_to_the_reader(fidget):
     scene = Scene()
     scene.reach_in()
-    assert isinstance(scene.film(4, lambda index: (370 + index % 2 * fidget, 240))[-1], View)
+    assert not has_no_verdict(scene.film(4, lambda index: (370 + index % 2 * fidget, 240))[-1])
 
 
 def test_a_piece_set_down_beside_the_board_is_read_without_holding_a_verdict_back():
@@ -122,7 +144,7 @@ def test_a_piece_with_a_long_shadow_is_no_arm():
     scene.reach_in()
     x, y = map(int, POSE.centres[31])
     cv2.line(scene.table, (x, y), (x + 200, y), (30, 30, 30), 12)
-    assert isinstance(scene.film(0.3)[-1], View)
+    assert not has_no_verdict(scene.film(0.3)[-1])
 
 
 def test_a_piece_that_the_reader_imagines_on_an_untouched_cell_is_dropped():
@@ -141,6 +163,17 @@ def test_a_doubtful_piece_on_the_one_changed_cell_is_believed_and_its_shadow_is_
     chances = scene.film(1)[-1].reading.probabilities
     assert chances[9, 1] > 0.95
     assert chances[10, 1] == pytest.approx(0.6)
+
+
+def test_a_faint_piece_is_believed_when_it_comes_and_for_as_long_as_its_cell_is_untouched():
+    scene = Scene(sure=0.9995)
+    scene.put(POSE.centres[9])
+    scene.reader.suspect([9], 0.15)
+    assert scene.film(1)[-1].reading.probabilities[9, 1] > 0.95
+    scene.put(POSE.centres[40])
+    scene.reader.suspect([40], 0.99)
+    scene.reader.suspect([9], 0.05)
+    assert np.flatnonzero(scene.film(1)[-1].board).tolist() == [9, 40]
 
 
 def test_a_reader_that_is_very_sure_of_a_piece_on_an_untouched_cell_has_its_way():
