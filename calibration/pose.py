@@ -20,6 +20,12 @@ _FOCALS = np.geomspace(0.45, 8.0, 48)
 _USUAL_FOCAL = 1.0
 # How far a measured grid strays from square cells at right angles, as a ratio.
 _SQUARENESS_NOISE = 0.025
+# And one that a reader has refined.
+_REFINED_NOISE = 0.016
+# A cropped picture has the lens's axis off its middle. These offsets, in picture sizes, are tried,
+# each with a chi-square for being cropped at all and one for how far.
+_OFF_CENTRE = np.stack(np.meshgrid(*[np.arange(-6, 7) / 15] * 2), axis=-1).reshape(-1, 2)
+_CROPPED = 7.0 * _OFF_CENTRE.any(axis=1) + (_OFF_CENTRE**2).sum(axis=1) / 0.15**2
 # The sine of the lowest view, 8 degrees; and the most that one corner is further than another.
 _FLATTEST, _DEEPEST = 0.14, 4.0
 
@@ -41,7 +47,9 @@ def transform(homography: Points, points: ArrayLike) -> Points:
     return mapped[..., :2] / mapped[..., 2:]
 
 
-def camera_misfits(homographies: Points, picture_size: tuple[int, int]) -> Points:
+def camera_misfits(
+    homographies: Points, picture_size: tuple[int, int], noise: float = _SQUARENESS_NOISE
+) -> Points:
     """For homographies of shape (..., 3, 3), a chi-square for each focal length that is tried.
 
     It is small where an ordinary camera with that lens could see square cells so.
@@ -56,7 +64,20 @@ def camera_misfits(homographies: Points, picture_size: tuple[int, int]) -> Point
 
     across, down = dot(0, 0), dot(1, 1)
     misshapen = dot(0, 1) ** 2 / (across * down) + (np.log(across / down) / 2) ** 2
-    return misshapen / _SQUARENESS_NOISE**2 + (np.log(_FOCALS / _USUAL_FOCAL) / 0.6) ** 2
+    return misshapen / noise**2 + (np.log(_FOCALS / _USUAL_FOCAL) / 0.6) ** 2
+
+
+def _likely_lens(homography: Points, picture_size: tuple[int, int]) -> Points:
+    """Shape (3, 3): a camera matrix."""
+    size = np.array(picture_size)
+    centred = np.tile(homography, (len(_OFF_CENTRE), 1, 1))
+    centred[:, :2] -= (_OFF_CENTRE * size)[:, :, None] * homography[2]
+    misfits = camera_misfits(centred, picture_size, _REFINED_NOISE) + _CROPPED[:, None]
+    weights = np.exp((misfits.min() - misfits) / 2)
+    weights /= weights.sum()
+    focal = np.exp(weights.sum(axis=0) @ np.log(_FOCALS)) * size.max()
+    x, y = (0.5 + weights.sum(axis=1) @ _OFF_CENTRE) * size
+    return np.array([[focal, 0, x], [0, focal, y], [0, 0, 1]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,13 +173,10 @@ class BoardPose:
     def projection(self) -> Points:
         """Shape (3, 4): board (x, y, z) to picture pixels.
 
-        It takes the focal length that makes the cells most nearly square.
+        Its lens is the mean of those that make the cells nearly square.
         """
-        width, height = self.picture_size
         homography = self.homography * np.sign(self.homography[2] @ [*self.middle, 1])
-        misfits = camera_misfits(homography, self.picture_size)
-        focal = _FOCALS[misfits.argmin()] * max(width, height)
-        lens = np.array([[focal, 0, width / 2], [0, focal, height / 2], [0, 0, 1]])
+        lens = _likely_lens(homography, self.picture_size)
         across, down, _ = np.linalg.solve(lens, homography).T
         up = np.cross(down, across)
         up *= np.sqrt(np.linalg.norm(across) * np.linalg.norm(down)) / np.linalg.norm(up)

@@ -38,6 +38,17 @@ def test_four_corners_give_the_cameras_angle_and_where_a_tall_pieces_top_appears
     assert np.linalg.norm(pose.project(top) - project(top)) < 0.06 * pose.cell_pixels
 
 
+@pytest.mark.parametrize("seed", range(15))
+def test_a_cropped_picture_still_gives_where_a_tall_pieces_top_appears(seed):
+    rng = np.random.default_rng(seed)
+    _, whole = camera(rng.uniform(0, 360), rng.uniform(40, 65), 6, 800)
+    crop = np.array([rng.choice([-300, 300]), 0])
+    pose = pose_from(lambda points: whole(points) + crop)
+    tops = np.column_stack([corner_centres(4, 4), np.full(4, 1.4)])
+    misses = np.linalg.norm(pose.project(tops) - whole(tops) - crop, axis=1)
+    assert misses.max() < 0.3 * pose.cell_pixels
+
+
 def test_a_mirrored_grid_is_not_plausible():
     corners = pose_from(camera(10, 50)[1]).corners
     assert not BoardPose.from_corners(corners[::-1], 4, 4, SIZE).is_plausible
