@@ -40,8 +40,8 @@ class Cells:
     centres: Points
     """Picture pixels."""
     in_frame: Points
-    brightness: Points
-    """From 0 to 1: of the picture itself, in the middle of each crop."""
+    middles: Points
+    """Red, green and blue from 0 to 1: of the picture itself, in the middle of each crop."""
 
     @property
     def occupied(self) -> Points:
@@ -89,8 +89,8 @@ def read_cells(
     in_frame = ((pixels >= 0) & (pixels < pose.picture_size)).all(axis=1).astype(float)
     centres, (height, width) = cut.to_picture(offsets * flip[:2]), cut.pixels.shape[1:3]
     middles = cut.pixels[:, height * 2 // 5 : height * 3 // 5, width * 2 // 5 : width * 3 // 5]
-    brightness = middles.mean(axis=(1, 2)) @ LUMA[::-1] / 255
-    return Cells(state, traits, measures, features, centres, in_frame, brightness)
+    colours = middles.mean(axis=(1, 2))[:, ::-1] / 255
+    return Cells(state, traits, measures, features, centres, in_frame, colours)
 
 
 def refined(pose: BoardPose, cells: Cells) -> BoardPose:

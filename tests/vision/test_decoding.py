@@ -2,7 +2,7 @@ import numpy as np
 
 from foureyes.engine.grids import QUARTO, UNO_QUATRO
 from foureyes.engine.reading import Reading
-from foureyes.vision.cells import LUMA, Cells
+from foureyes.vision.cells import Cells
 from foureyes.vision.games import INTERPRETERS
 from foureyes.vision.view import SURE
 
@@ -63,7 +63,7 @@ def test_a_tile_that_clearly_floats_is_reported():
     assert decode(UNO_QUATRO, {"c5": {".": 1e-5, "r3": 1}})["c5"][0] == "r3"
 
 
-def chances_of_the_darker_side(colours, opinions):
+def chances_of_the_darker_side(colours, opinions, pictured=None):
     """For clear counters of these colours, which the reader thinks darker by these log-odds."""
     count, colours = len(colours), np.array(colours)
     measures = np.pad(colours, ((0, 0), (0, 1))) + np.random.default_rng(0).normal(
@@ -71,7 +71,8 @@ def chances_of_the_darker_side(colours, opinions):
     )
     state, traits = np.tile([8.0, 8, -8, 8], (count, 1)), np.outer(opinions, [0, 1])
     blank = np.zeros((count, 2))
-    cells = Cells(state, traits, measures, blank, blank, np.ones(count), colours @ LUMA)
+    middles = colours if pictured is None else np.array(pictured)
+    cells = Cells(state, traits, measures, blank, blank, np.ones(count), middles)
     return INTERPRETERS["quadroplace"].pieces(cells)[:, 0]
 
 
@@ -88,6 +89,15 @@ def test_the_darker_side_is_the_one_that_measures_darker():
     darker = chances_of_the_darker_side([blue, orange] * 6, [-2, 2] * 6)
     assert (darker[::2] > SURE).all()
     assert (darker[1::2] < 1 - SURE).all()
+
+
+def test_grey_on_black_that_the_reader_takes_for_white_is_not_surely_light():
+    judged, pictured = (
+        [[level] * 3 for level in levels]
+        for levels in ((0.9, 0.83, 0.85, 0.63), (0.87, 0.36, 0.8, 0.32))
+    )
+    darker = chances_of_the_darker_side(judged, [-4, 1, -4, 4], pictured)
+    assert (darker > 0.5).tolist() == [False, True, False, True]
 
 
 def test_a_counter_that_looks_like_neither_side_is_unsure():

@@ -16,12 +16,21 @@ _TWO_SIDES, _SCATTER = 0.22, 0.06
 _TAILS = 2.5
 # Sides alternate, so this many counters of one colour alone cannot be one side's.
 _TOO_MANY_ALIKE = 4
+# The share of a counter's colour that is taken straight from the picture.
+_AS_PICTURED = 0.4
 _TOO_LOW = 28  # degrees
+
+
+def _colours(cells: Cells) -> Points:
+    """The reader sees through glare and shade, but can take grey on black for white on grey."""
+    judged, counters = cells.measures[:, :3], _counters(cells)
+    exposure = (judged[counters].sum() + 0.5) / (cells.middles[counters].sum() + 0.5)
+    return judged * (1 - _AS_PICTURED) + cells.middles * exposure * _AS_PICTURED
 
 
 def _two_colours(cells: Cells) -> tuple[Points, Points] | None:
     """Whether each counter is of the second of two colours, and those colours; or None."""
-    colours = cells.measures[_counters(cells), :3]
+    colours = _colours(cells)[_counters(cells)]
     if len(colours) < 2:
         return None
     centred = colours - colours.mean(axis=0)
@@ -50,12 +59,12 @@ class CounterInterpreter:
         if sides is not None:
             second, means = sides
             # The reader's sense of "darker" is unreliable between two vivid colours. Measure it.
-            light = (cells.brightness + cells.measures[:, :3] @ LUMA)[_counters(cells)]
+            light = _colours(cells)[_counters(cells)] @ LUMA
             if np.median(light[second]) > np.median(light[~second]):
                 second, means = ~second, means[::-1]
             seen = darker[_counters(cells)]
             darker = darker * np.sign(seen[second].mean() - seen[~second].mean())
-            away = ((cells.measures[:, None, :3] - means) ** 2).sum(axis=2)
+            away = ((_colours(cells)[:, None] - means) ** 2).sum(axis=2)
             scatter = _SCATTER**2 + away[_counters(cells)].min(axis=1).mean()
             misfit = _TAILS * np.log1p(away / scatter)
             darker = np.clip(misfit[:, 0] - misfit[:, 1], -8, 8) + np.clip(darker / 2, -2, 2)
