@@ -40,7 +40,7 @@ def accept(history: History, story: Story, sight: Sight, *, new_viewpoint: bool)
         first, actions = story.first_board, [step.action for step in story.steps]
 
     if origin.start is Start.TAKEN_BACK:
-        history.go_back(origin.back, first)
+        history.go_back(origin.back)
     history.correct(first, stages[0])
     for action, pieces in zip(actions, stages[1:], strict=True):
         history.play(action, pieces)

@@ -19,6 +19,7 @@ RULED_OUT = -1000.0
 _STRONGEST = 12.0
 # A piece whose visibility changes by this much has had something put before it or taken away.
 _NEW_OCCLUSION = 0.15
+_CONFIRMING = 2
 
 
 @dataclass(eq=False)
@@ -37,6 +38,8 @@ class Piece:
     readings: int = 0
     visibility: float = 0.0
     named_by_hand: bool = False
+    surest: float = -np.inf
+    """The highest that `presence` has been, on several readings from one viewpoint."""
 
     @classmethod
     def unseen(cls, allowed: Row) -> "Piece":
@@ -62,7 +65,9 @@ class Piece:
     def presence(self) -> float:
         """The log-odds that it was ever really there."""
         total = self.earlier + self.current
-        return _STRONGEST if self.named_by_hand else float(total[1:].max() - total[EMPTY])
+        seen = float(total[1:].max() - total[EMPTY])
+        # A piece that has been clear in view after view was there, however it has looked since.
+        return _STRONGEST if self.named_by_hand else max(seen, self.surest)
 
     def observe(self, scores: Row, visibility: float, *, new_viewpoint: bool) -> None:
         if new_viewpoint or abs(visibility - self.visibility) > _NEW_OCCLUSION:
@@ -71,6 +76,8 @@ class Piece:
             self.readings, self.visibility = 0, visibility
         self.readings += 1
         self.current = self.current + (scores - self.current) / self.readings
+        if self.readings >= _CONFIRMING:
+            self.surest = self.presence
 
 
 Pieces = tuple[Piece | None, ...]

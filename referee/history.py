@@ -132,8 +132,12 @@ class History:
         """Return to an earlier moment, keeping what has since been learnt about its pieces."""
         if not 0 < count < len(self.moments):
             raise InputError("there is nothing to undo")
+        names = dict(zip(self.pieces, self.referee.board, strict=False))
         del self.moments[-count:]
-        if (board := board or self.identified(self.pieces)) != self.referee.board:
+        # Pieces keep the names last announced, so that any change is heard as a correction.
+        held = zip(self.pieces, self.referee.board, strict=False)
+        board = board or tuple(names.get(piece, was) if piece else was for piece, was in held)
+        if board != self.referee.board:
             self.moments[-1] = replace(self.moments[-1], referee=self.referee.with_board(board))
         message = f"Taken back. It is Player {self.referee.player}'s turn."
         taken_back = event("taken_back", message, board=self.notation)

@@ -19,9 +19,14 @@ _REPLACED = 4.0
 # A piece that is missing from its own cell explains itself elsewhere.
 _MOVED_IN = 1.2
 _SWAPPED_IN = 2.5
+# The most that a fault pays for the cells that one movement changed. It is more than a legal move
+# costs together with one tile that is surely misread.
+_ONE_ACT = 8.0
 # When legal play puts pieces on the same cells, only a piece's identity is in dispute, and that
 # is what cameras get wrong.
 _DISPUTED_IDENTITY = 2.0
+# Several small doubts can add up to rule out every legal reading, though none of them is a fault.
+_CLEARLY_NAMED = 2.3
 # A fault seldom comes in the same view as a good move, and a misreading as often as ever.
 _BESIDE_A_MOVE = 1.0
 # A fault that has been announced stands until it is seen to be put right.
@@ -65,19 +70,29 @@ def best_breach(
         ((*_changed(story, standing, noise), story) for story in unchanged),
         key=lambda weighed: weighed[0],
     )
-    if total >= legal.total or board == (legal.board if legal.steps else story.referee.board):
+    if board == (legal.board if legal.steps else story.referee.board):
+        # Nobody gives a game up to lay out what is also its next move, half done.
+        abandons = legal.steps and legal.origin.start is Start.NEW_GAME and not story.referee.over
+        if not abandons or story.referee.fault(board):
+            return None
+    as_one_act = _as_one_act(story, board, noise)
+    if min(total, as_one_act) >= legal.total:
         return None
     same_cells = _occupied(board) == _occupied(legal.board)
     # Or else a misread piece, once flagged, would hold up every move that is made after it.
     if same_cells and legal.origin.start is Start.OVER_THE_FAULT:
         return None
     fault = story.referee.fault(board)
+    if fault and fault.one_act:
+        total = min(total, as_one_act)
     # Legal play pays for two old pieces that are read alike, and no fault elsewhere explains them.
     untouched = np.equal(board, story.referee.board)
     untouched[list(fault.cells if fault else ())] = False
     total += float((story.misfits + story.fits)[untouched].sum())
     if not standing or Breach(story.quarters, board, fault, total).wrong != standing:
         total += _ANY_FAULT + (fault.cost if fault else 0)
+        if fault and fault.by_name and _least_clear(story.seen, fault.cells) < _CLEARLY_NAMED:
+            return None
         if legal.steps and same_cells:
             total += _DISPUTED_IDENTITY + noise
         elif fault and any(step.arrives not in (None, *fault.cells) for step in legal.steps):
@@ -119,6 +134,19 @@ def _changed(story: Story, standing: Mapping[int, int], noise: float) -> tuple[f
         changed = scores.max(axis=1) > story.fits
     total = story.cost - np.maximum(scores.max(axis=1), story.fits).sum()
     return float(total), tuple(np.where(changed, scores.argmax(axis=1), board).tolist())
+
+
+def _least_clear(seen: Scores, cells: Sequence[int]) -> float:
+    """The smallest lead that the likeliest piece on one of these cells has over the next."""
+    best = np.sort(seen[list(cells), 1:], axis=1)
+    return float((best[:, -1] - best[:, -2]).min())
+
+
+def _as_one_act(story: Story, board: Board, noise: float) -> float:
+    before = story.referee.board
+    added = max(0, before.count(EMPTY) - board.count(EMPTY))
+    misfit = -story.fits[np.equal(board, before)].sum()
+    return story.cost + _ONE_ACT + noise + _ADDED * added + float(misfit)
 
 
 def _change_costs(

@@ -30,6 +30,9 @@ _MOST_STEPS = 16
 _SLACK = 8.0
 # A cell that misfits by more than this may hold another piece, which a step has brought there.
 _MISREAD = 3.0
+# A step has put no piece on a cell that looks as empty as this. Or else a swap or a push with no
+# tile to call for it would be explained by a tile that nobody can see.
+_PLAINLY_EMPTY = 5.0
 # The share of an earlier glimpse that counts towards the order of moves seen together. It
 # only breaks ties.
 _ORDER_WEIGHT = 0.1
@@ -108,6 +111,15 @@ class Story:
     def total(self) -> float:
         return self.cost + float(self.misfits.sum())
 
+    @property
+    def invents_a_piece(self) -> bool:
+        """Whether a piece that the steps have brought stands where there plainly is none."""
+        brought: set[int] = set()
+        for step in self.steps:
+            brought -= {*step.removed, *step.moved}
+            brought |= {*step.moved.values(), *([] if step.arrives is None else [step.arrives])}
+        return any(self.seen[c, EMPTY] - self.seen[c, 1:].max() > _PLAINLY_EMPTY for c in brought)
+
 
 def best_story(
     beam: Sequence[Story], glimpses: NDArray[np.float64], seconds: float, best: Story | None = None
@@ -121,7 +133,8 @@ def best_story(
         for story in beam:
             if best and story.bound >= best.total + 1e-9:
                 continue
-            if len(story.steps) in story.origin.steps and (not best or _beats(story, best)):
+            whole = len(story.steps) in story.origin.steps and not story.invents_a_piece
+            if whole and (not best or _beats(story, best)):
                 best = story
         limit = best.total if best else np.inf
         hopeful = [

@@ -19,6 +19,9 @@ from foureyes.referee.events import Event
 Scores = NDArray[np.float64]
 """Shape (cells, contents), in the game's own cell order: log-likelihoods, 0 at each row's best."""
 
+RESULTS = "declare", "end"
+"""The actions that give a result, in every game: a win on some cells, and the game as it stands."""
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -79,6 +82,10 @@ class Fault:
     """How much less likely than other faults this one is, in nats."""
     jumbled: bool = False
     """So little is as it was that this may be a bad picture, or another game."""
+    one_act: bool = False
+    """It took one movement of a hand, however many cells that changed."""
+    by_name: bool = False
+    """Nothing is wrong unless the pieces on `cells` are read rightly in every attribute."""
 
 
 @dataclass(frozen=True)
@@ -149,6 +156,14 @@ class Referee(Protocol):
 
     def details(self, seconds: float) -> Mapping[str, Any]:
         """Plain JSON values for the page: at least `prompt`, a sentence, and `line`, cell names."""
+
+
+@runtime_checkable
+class NamesByContrast(Protocol):
+    """A referee whose pieces are named only by how they differ, so that views may disagree."""
+
+    def renamed(self, seen: Scores) -> Scores | None:
+        """A view in the names that the pieces already have, or None if it agrees with them."""
 
 
 @runtime_checkable

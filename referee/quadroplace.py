@@ -79,6 +79,13 @@ class QuadroPlaceReferee:
     def winner(self) -> int | None:
         return self.match.leader if self.over else None
 
+    def renamed(self, seen: Scores) -> Scores | None:
+        """Of two colours that are about as bright, either may be read as the darker."""
+        board, exchanged = np.array(self.board), seen[:, [EMPTY, *SIDES[::-1]]]
+        gains = (exchanged - seen)[np.arange(len(board)), board]
+        every_side = all(gains[board == side].sum() > 0 for side in SIDES)
+        return exchanged if every_side and (gains > 1).sum() > 3 * (gains < -1).sum() else None
+
     def steps(self, seen: Scores) -> Iterator[Step]:
         if self.over:
             return

@@ -129,7 +129,7 @@ class QuartoReferee:
                     f"{cells_in_words(QUARTO, twins)}, but a set has only one. "
                     f"Take the one on {QUARTO.cell_name(cell)} off."
                 )
-                return Fault("duplicate", twins, message, _DUPLICATE)
+                return Fault("duplicate", twins, message, _DUPLICATE, by_name=True)
         return fault
 
     def due(self, belief: Belief, seconds: float) -> Action | Doubt | None:

@@ -92,7 +92,9 @@ def read_record(path: Path) -> list[Entry]:
         if not entries:
             if change.get("format") != FORMAT:
                 break
-            if change.get("version") != VERSION:
+            if not isinstance(change.get("version"), int | float):
+                raise RecordError(f"{path} is damaged: its version is not a number")
+            if change["version"] != VERSION:
                 raise RecordError(f"{path} was written by a newer foureyes: please upgrade")
         entries.append(entry)
     if not entries:

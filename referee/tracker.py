@@ -15,7 +15,7 @@ from foureyes.referee.illegal import Breach
 from foureyes.referee.joining import doubt_on_joining, is_unwitnessed
 from foureyes.referee.legal import Start, Story
 from foureyes.referee.overruling import release
-from foureyes.referee.protocol import Action, Belief, Doubt, Fault, Scores, Settings
+from foureyes.referee.protocol import RESULTS, Action, Belief, Doubt, Fault, Scores, Settings
 from foureyes.referee.referees import referee_for
 from foureyes.referee.sight import Sight, Turn
 from foureyes.referee.weighing import Memory, Verdict, camera_moved, weigh
@@ -36,6 +36,8 @@ _WORTH_SAYING = 1.0
 # The weight of the newest view in `Memory.noise`, and its ceiling in nats.
 _NOISE_RATE = 0.3
 _MOST_NOISE = 2.0
+# The cells that one move may change, besides a fault that has been left standing.
+_CELLS_PLAYED_OVER = 2
 # No game has this many things fall due at once; it keeps a faulty referee from hanging the table.
 _MOST_DUE = 32
 
@@ -183,7 +185,7 @@ class Tracker:
         final, due = waited and not is_unwitnessed(history), None
         for _ in range(_MOST_DUE):
             due = history.referee.due(Belief(self._belief, final), history.now.clock)
-            if isinstance(due, Action) and due.name in ("declare", "end"):
+            if isinstance(due, Action) and due.name in RESULTS:
                 due = doubt_on_joining(history, due) or due
             if not isinstance(due, Action):
                 break
@@ -293,13 +295,23 @@ class Tracker:
         if history.referee.over and not fault:
             # Players who play on after a result may be about to show that it was misread.
             self._review(sight, look)
-        elif fault and not history.referee.over:
+        elif fault and not history.referee.over and not self._is_played_over(breach):
             if not self.fault or (fault.kind, fault.cells) != (self.fault.kind, self.fault.cells):
                 cells = cell_names(self.grid, fault.cells)
                 history.say(event("illegal", fault.message, kind=fault.kind, cells=cells))
             self.memory.standing = breach
         self._add_glimpse(sight)
         self.memory.last, self.memory.quarters = sight, breach.quarters
+
+    def _is_played_over(self, breach: Breach) -> bool:
+        """Whether the fault that stands has only been added to, as by the next move or two.
+
+        Taking those for part of it would keep them from ever being understood as moves.
+        """
+        standing = self.memory.standing
+        if not standing or not standing.wrong.items() < breach.wrong.items():
+            return False
+        return len(breach.wrong) - len(standing.wrong) <= _CELLS_PLAYED_OVER
 
     def _review(self, sight: Sight, look: Look) -> None:
         history = self.history
@@ -325,12 +337,11 @@ class Tracker:
             self._changed()
         self._belief = self._scores()
         self._add_glimpse(sight)
-        self._report_the_unseen(
-            sight, history.referee.board, expected=look.photo and not story.steps
-        )
+        expected = (look.photo or self._move_owed) and not story.steps
+        self._report_the_unseen(sight, history.referee.board, expected=expected)
 
     def _report_the_unseen(self, sight: Sight, board: Board, *, expected: bool) -> None:
-        """`expected` is for a photo that shows no move, though one was probably made."""
+        """`expected` is for a view that shows no move, though one may well have been made."""
         empty = np.array(board) == EMPTY
         unseen = np.where(empty, sight.presence, -sight.presence) > _WORTH_SAYING
         if expected:

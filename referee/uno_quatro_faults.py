@@ -147,7 +147,7 @@ def _after_swap(tray: Tray, seen: Tray, swap: tuple[int, int]) -> Fault:
             remedy = f"Swap columns {first} and {second} back, and take it out."
             return _no_match(tray.landed(tile, column), column, _changed(tray, seen), remedy)
     message = f"Columns {first} and {second} were swapped with no Swap tile. Swap them back."
-    return Fault("swapped", cells, message)
+    return Fault("swapped", cells, message, one_act=True)
 
 
 def _is_mid_swap(tray: Tray, seen: Tray, disturbed: list[int], last: Played | None) -> bool:
@@ -171,7 +171,8 @@ def _in_one_column(tray: Tray, last: Played | None, seen: Tray, column: int) -> 
     before, now = tray.columns[column], seen.columns[column]
     cells, name = _changed(tray, seen, (column,)), column_name(column)
     remedy = f"Put the {describe_tile(before[0])} back at the bottom"
-    pushed = Fault("pushed", cells, f"Column {name} was pushed with no Push tile. {remedy}.")
+    message = f"Column {name} was pushed with no Push tile. {remedy}."
+    pushed = Fault("pushed", cells, message, one_act=True)
     no_match = _no_match(seen, column, cells, f"Take it out. {remedy}.") if now else None
     if len(now) == len(before) and _begins(now, before[1:]):
         if action_of(now[-1]) != Action.PUSH:
@@ -186,4 +187,4 @@ def _in_one_column(tray: Tray, last: Played | None, seen: Tray, column: int) -> 
     if gone[-1] == len(now) and tile in (new for _, new in _new_tiles(tray, seen)):
         return None  # It has been moved to another column.
     message = f"The {describe_tile(tile)} has been taken out of {where}. Put it back."
-    return Fault("removed", cells, message)
+    return Fault("removed", cells, message, one_act=True)

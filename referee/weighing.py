@@ -11,7 +11,7 @@ from foureyes.referee.evidence import RULED_OUT, any_piece, only, scores_of
 from foureyes.referee.history import History, Moment
 from foureyes.referee.illegal import Breach, best_breach, grid_slipped
 from foureyes.referee.legal import STEP_COST, Origin, Start, Story, best_story
-from foureyes.referee.protocol import LiftsPieces, Scores
+from foureyes.referee.protocol import LiftsPieces, NamesByContrast, Scores
 from foureyes.referee.sight import Sight
 
 # In nats, like the costs in `legal` and `illegal`, between which these are placed: taking back
@@ -34,6 +34,8 @@ _LEAST_NEVER_THERE = 1.5
 # The cost of a turned board, when the camera has moved and when its picture is as it was.
 _TURNED = 0.5
 _TURNED_IN_PLACE = 3.0
+# The cost of a view that calls each side by the other's name.
+_RENAMED = 2.0
 # Corners that move less than this, in board widths, are those of a camera that stands still.
 _STILL_CAMERA = 0.06
 
@@ -88,6 +90,11 @@ def weigh(history: History, memory: Memory, sight: Sight, *, photo: bool) -> Ver
     grid = history.game.grid
     turned = [sight.turned(turn, quarters) for quarters, turn in enumerate(grid.turns())]
     costs = _turn_costs(turned, memory)
+    if isinstance(history.referee, NamesByContrast) and not memory.standing:
+        for quarters, view in enumerate(turned):
+            if (renamed := history.referee.renamed(view.scores)) is not None:
+                turned[quarters] = replace(view, scores=renamed)
+                costs[quarters] += _RENAMED
     seen = [_without_overruled(view.scores, history, memory) for view in turned]
     here, *others = _origins(history, memory, photo)
 

@@ -82,11 +82,11 @@ def corrected(position: Position, board: Board, starter: int) -> list[Position]:
             max(0, PIECES_A_SIDE - position.removed(side) - board.count(side)) for side in SIDES
         )
         position = replace(position, side=starter, unplaced=(dark, light))
-    return [
-        replace(position, board=board, side=side)
-        for side in (position.side, opponent(position.side))
-        if position.to_place(side) == max(position.unplaced)
-    ]
+    due = [position.side, opponent(position.side)]
+    due.sort(key=lambda side: -position.to_place(side))
+    gap = max(position.unplaced) - min(position.unplaced)
+    # Once a side has placed twice in a row, the numbers no longer tell whose turn it is.
+    return [replace(position, board=board, side=side) for side in (due[:1] if gap == 1 else due)]
 
 
 def _fewest_removed(board: Board, level: Level, side: int) -> Position:

@@ -53,3 +53,13 @@ def test_a_correction_is_traced_back_through_a_move_of_several_pieces():
     _, first, second, swapped = with_hindsight(events)
     assert (first.fields["piece"], second.fields["piece"]) == ("9", "2")
     assert swapped.fields["board"] == "29../..../..../...."
+
+
+def test_a_name_that_gave_way_to_a_piece_since_taken_back_is_restored():
+    players = Players()
+    doubtful = {"d1": ({"d": 0.75, "c": 0.25}, 1.0)}
+    events = players.photo("d1=d", reads=doubtful)
+    events += players.photo("b4=d", reads=doubtful)
+    assert only(events, "corrected")["pieces"] == ["c"]
+    events += players.photo("b4=.", reads=doubtful)
+    assert told(players, events)[1].fields["piece"] == "d"

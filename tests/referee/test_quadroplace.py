@@ -306,3 +306,22 @@ def test_a_match_is_resumed_from_its_record(tmp_path):
     photos.place("d4 c4 a8 e4 b8 d5 h8 d3", first=LIGHT)
     assert photos.touch(off="d4") == ["captured"]
     assert Table.resume(tmp_path).referee == photos.table.referee
+
+
+def test_play_that_goes_on_past_a_wrong_turn_is_followed_after_one_warning():
+    photos = Photos()
+    photos.place("a1 h8 c3 f6 e1")
+    said = photos.touch(dark="b7")
+    for turn, name in enumerate(["g2", "d8", "h4", "a5"]):
+        said += photos.touch(**{"light" if turn % 2 else "dark": name})
+    assert said.count("illegal") == 1
+    assert said[-2:] == ["placed", "placed"]
+    assert photos.table.state()["board"] == QUADROPLACE.format_board(photos.board)
+
+
+def test_a_view_that_calls_each_side_by_the_others_name_shows_only_the_new_move():
+    photos = Photos()
+    photos.place("a1 h7 c3 f6")
+    photos.board = [side and DARK + LIGHT - side for side in photos.board]
+    assert photos.touch(light="e2") == ["placed"]
+    assert (photos.said[0]["player"], photos.said[0]["piece"]) == (1, "x")

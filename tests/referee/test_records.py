@@ -98,6 +98,7 @@ def test_games_begun_in_the_same_second_get_their_own_records(tmp_path):
         (lambda text: "", "not a foureyes record"),
         (lambda text: '{"board": "x"}\n', "not a foureyes record"),
         (lambda text: text.replace('"version": 1', '"version": 2'), "newer"),
+        (lambda text: text.replace('"version": 1', '"version": "1"'), "not a number"),
         (lambda text: text.replace("\n", "\n{oops\n", 1), "line 2"),
         (lambda text: text.replace('["a4"]', '["z9"]'), "damaged"),
     ],

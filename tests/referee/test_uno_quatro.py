@@ -287,3 +287,16 @@ def test_a_noisy_game_with_half_done_moves_is_recorded_rightly(seed):
 @pytest.mark.parametrize("seed", [1, 21])
 def test_a_fault_staged_in_a_noisy_game_is_named(seed):
     assert all(fault_marks(seed).values())
+
+
+@pytest.mark.parametrize(
+    ("seen", "kind"),
+    [
+        (". . r4s/. . r1p/y5 . b0/b3 . r0", "swapped"),
+        (". . ./r4s . ./r1p . y5/b0 . b3", "removed"),
+    ],
+)
+def test_a_fault_that_changes_many_cells_is_not_explained_by_tiles_that_nobody_sees(seen, kind):
+    game = Game("r4s . ./r1p . ./b0 . y5/r0 . b3")
+    assert game.show(seen) == ["illegal"]
+    assert game.fields("illegal", "kind") == (kind,)
