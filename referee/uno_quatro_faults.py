@@ -56,6 +56,8 @@ def fault_in(game: Game, tray: Tray, last: Played | None, seen: Tray) -> Fault |
 
 def _landed(before: Column, now: Column) -> Column:
     """The column without any new tile that is still in the air."""
+    if now[:2] == (EMPTY, EMPTY):
+        return ()  # It has been lifted out, and whatever seems to be left is the room behind.
     gaps = (level for level in range(len(before), len(now)) if now[level] == EMPTY)
     landed = now[: next(gaps, len(now))]
     while landed and landed[-1] == EMPTY:

@@ -71,6 +71,12 @@ def test_columns_lifted_out_in_mid_swap_are_no_fault_and_no_take_back(start):
     assert game.show("b3s . g1 . y5/b2 . r1 . y0") == ["swapped"]
 
 
+def test_a_lifted_column_whose_top_cell_still_looks_filled_is_no_fault():
+    game = Game("y1 . ./g1 . ./r1 . b2")
+    game.show("y1 . ./g1 . b3s/r1 . b2")
+    assert game.show("y1 . ./. . b3s/. . b2") == []
+
+
 def test_a_falling_tile_is_no_fault_and_no_move():
     game = Game()
     assert game.show(". . b3/././g1 . . . y5/r1 . b2 . y0") == []
