@@ -30,6 +30,8 @@ _LEVELS, _NOISES, _SHARE, _STRAY_PIXELS = 2, 2, 0.04, 2
 _SWING, _MOST_FOR_ARRIVING = 2.5, 3.5
 # It counts twice if less than this share of the cells has changed, which rules a shadow out.
 _LOCAL = 0.25
+# And in full if one piece leads the mean by this share, and the cell is this visible.
+_NAMED, _IN_VIEW = 0.35, 0.8
 # Against a second change on a cell that is hidden, and in line with the first.
 _HIDDEN = 4.5
 _IN_LINE = 0.75  # cells
@@ -104,9 +106,17 @@ def _believed(before: _Cells, read: Points, touched: Points, view: View) -> Poin
         apart = np.linalg.norm(centres[come] - centres[first], axis=1) > _OUT_OF_ITS_SHADE
         arrived = [first, *come[apart & (hidden[come] < 0.1) & (read[come] > -_SWING)]]
         times = 2 if touched.mean() < _LOCAL else 1
-        believed[arrived] += times * np.minimum(swing[arrived] - _SWING + 0.5, _MOST_FOR_ARRIVING)
+        more = times * np.minimum(swing - _SWING + 0.5, _MOST_FOR_ARRIVING) * _clarity(view)
+        believed[arrived] += more[arrived]
     believed = np.clip(believed, read - _MOST_HELP, read + _MOST_HELP)
     return np.clip(believed, -_LONGEST_ODDS, _LONGEST_ODDS)
+
+
+def _clarity(view: View) -> Points:
+    """From 0 to 1. The odds swing too when a cell is covered, but then no piece can be named."""
+    pieces = view.reading.probabilities[:, 1:] + 1e-12
+    named = (pieces.max(axis=1) - pieces.mean(axis=1)) / pieces.sum(axis=1)
+    return np.minimum(named / _NAMED, 1) * np.minimum(view.reading.visibility / _IN_VIEW, 1)
 
 
 def _in_line(pose: BoardPose, cell: int) -> Points:

@@ -176,6 +176,14 @@ def test_a_faint_piece_is_believed_when_it_comes_and_for_as_long_as_its_cell_is_
     assert np.flatnonzero(scene.film(1)[-1].board).tolist() == [9, 40]
 
 
+@pytest.mark.parametrize(("row", "visibility"), [((0.5, 0.25, 0.25), 1), ((0.5, 0.5, 0), 0)])
+def test_a_cell_that_has_been_covered_is_not_believed_to_hold_a_piece(row, visibility):
+    scene = Scene(sure=0.9995)
+    scene.put(POSE.centres[9])
+    scene.reader.reading.probabilities[9], scene.reader.reading.visibility[9] = row, visibility
+    assert scene.film(1)[-1].reading.probabilities[9, 0] == pytest.approx(0.5)
+
+
 def test_a_reader_that_is_very_sure_of_a_piece_on_an_untouched_cell_has_its_way():
     scene = Scene()
     scene.put(POSE.centres[9])
