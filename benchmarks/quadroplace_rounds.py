@@ -32,14 +32,6 @@ def opening(seed: int, rules: str = "easy", first_side: int | None = None) -> Po
     return Position(LEVELS[rules], side=side, first_side=side)
 
 
-def random_round(seed: int, rules: str = "easy") -> list[Board]:
-    """The empty board, and the board after each turn of `random_turns`."""
-    positions = [opening(seed, rules)]
-    for move in random_turns(seed, rules):
-        positions.append(positions[-1].play(move))
-    return [position.board for position in positions]
-
-
 def random_move(position: Position, random: Random) -> Move:
     """A careless move, which favours lines, captures and recoveries so that they turn up."""
     moves = position.legal_moves()

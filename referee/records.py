@@ -7,7 +7,6 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 from foureyes.engine.errors import InputError
 from foureyes.referee.events import Event
@@ -109,12 +108,6 @@ def read_history(path: Path) -> History:
         return History.rebuilt(entries)
     except _DAMAGE as error:
         raise RecordError(f"{path} is damaged: it does not spell a game ({error})") from None
-
-
-def positions_in(path: Path) -> tuple[str, list[Any]]:
-    """The name of a record's game, and its engine's positions along the line finally played."""
-    history = read_history(path)
-    return history.game.grid.game, history.positions()
 
 
 def recorded_events(path: Path) -> list[Event]:

@@ -137,7 +137,7 @@ def list_cameras() -> dict[int, str]:
 def _webcam(number: int) -> Images:
     device = Path(f"/dev/video{number}")
     if sys.platform == "linux" and not device.exists():
-        raise CameraError(f"there is no camera {number}: check that it is plugged in")
+        raise CameraError(f"there is no camera {number}: plug it in, or film by phone with --phone")
     if sys.platform == "linux" and not os.access(device, os.R_OK | os.W_OK):
         raise CameraError(f"you may not use {device}: add yourself to the group 'video'")
     yield from _captured(number)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from foureyes.referee.records import RecordError, positions_in, recorded_events
+from foureyes.referee.records import RecordError, read_history, recorded_events
 from foureyes.referee.table import Table
 from tests.referee.play import TALL_ROW, Players, names, only
 
@@ -30,7 +30,8 @@ def test_a_record_replays_as_it_was_announced(tmp_path):
 def test_the_stored_sample_of_version_1_opens():
     events = recorded_events(SAMPLE)
     assert names(events)[-3:] == ["missed_call", "won", "ended"]
-    game, positions = positions_in(SAMPLE)
+    history = read_history(SAMPLE)
+    game, positions = history.game.grid.game, history.positions()
     assert game == "quarto"
     assert [position.placed for position in positions] == [0, 1, 2, 3, 4, 5]
 

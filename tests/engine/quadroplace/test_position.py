@@ -3,11 +3,11 @@ from random import Random
 
 import pytest
 
-from benchmarks.quadroplace_rounds import opening, random_round, random_turns
+from benchmarks.quadroplace_rounds import opening, random_turns
 from foureyes.engine.errors import IllegalMoveError
-from foureyes.engine.quadroplace.patterns import CELLS, TARGETS, filled_targets
+from foureyes.engine.quadroplace.patterns import CELLS, TARGETS
 from foureyes.engine.quadroplace.position import Move, Position
-from foureyes.engine.quadroplace.rules import DARK, EASY, LEVELS, LIGHT, SIDES
+from foureyes.engine.quadroplace.rules import DARK, EASY, LEVELS, LIGHT
 from tests.engine.quadroplace.boards import DARK_HOME, LIGHT_HOME, cells, move_of, position_of
 
 
@@ -169,10 +169,3 @@ def test_a_random_move_is_accepted_exactly_when_it_is_listed(rules):
                         position.play(move)
             position = position.play(played)
     assert verdicts[True] and verdicts[False]
-
-
-def test_a_random_round_is_repeatable_and_runs_from_an_empty_board_to_a_win():
-    boards = random_round(4, "easy")
-    assert boards == random_round(4, "easy") != random_round(5, "easy")
-    assert not any(boards[0])
-    assert any(filled_targets(boards[-1], side) for side in SIDES)
