@@ -1,6 +1,7 @@
 """`python -m training --help`. Each command loads only the libraries that it needs."""
 
 from collections.abc import Collection
+from math import ceil
 from pathlib import Path
 from typing import Annotated
 
@@ -12,29 +13,35 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 Runs = Annotated[Path, typer.Option(help="The folder for scenes and checkpoints.")]
 Out = Annotated[Path, typer.Option(help="Where the ONNX files go.")]
 Networks = Annotated[list[str] | None, typer.Argument(help="All of them, if left out.")]
+Share = Annotated[
+    float, typer.Option(min=0.0001, max=1, help="Of the scenes and steps, for a trial run.")
+]
 
+MODELS = Path("models")
 SCENES = {"quarto": 15500, "uno-quatro": 3000, "quadroplace": 1400, "none": 1200}
-FURTHER_SCENES = {"quarto": 10500, "uno-quatro": 2400, "quadroplace": 1600, "none": 250}
-FURTHER_STEPS = {"quarto": 1900, "uno-quatro": 1150, "quadroplace": 1050}
+FURTHER_SCENES = {"quarto": 15500, "uno-quatro": 2400, "quadroplace": 3200, "none": 250}
 TEST_SCENES = 150
+READERS = "quarto", "uno-quatro", "quadroplace"
 
 
-def _render(runs: Path, seeds: dict[str, range]) -> None:
+def _render(runs: Path, seeds: dict[str, range], share: float) -> None:
     from training import scenes
 
-    for kind, chosen in seeds.items():
+    tests = range(scenes.FIRST_TEST_SEED, scenes.FIRST_TEST_SEED + TEST_SCENES)
+    for kind, training in seeds.items():
         print(f"rendering {kind}", flush=True)
-        scenes.save(runs / "scenes", kind, chosen)
-        first = scenes.FIRST_TEST_SEED
-        scenes.save(runs / "scenes", kind, range(first, first + TEST_SCENES))
+        for chosen in (training, tests):
+            scenes.save(runs / "scenes", kind, chosen[: ceil(len(chosen) * share)])
 
 
-def _make(name: str, runs: Path, out: Path, steps: int | None, start: Path | None) -> None:
+def _make(name: str, runs: Path, out: Path, share: float, start: Path | None = None) -> None:
     from training import export, recipes, train
 
-    if name == recipes.WITH_FACES:
-        train.train(recipes.FACES, runs)
-    train.train(name, runs, steps, start)
+    for network in [recipes.FACES] * (name == recipes.WITH_FACES) + [name]:
+        recipe = recipes.RECIPES[network]
+        steps = recipe.further_steps if start else recipe.steps
+        train.train(network, runs, ceil(steps * share), start)
+    out.mkdir(parents=True, exist_ok=True)
     export.export(name, runs, out)
 
 
@@ -45,23 +52,26 @@ def _chosen(networks: list[str] | None, known: Collection[str]) -> Collection[st
 
 
 @app.command()
-def build(networks: Networks = None, runs: Runs = Path("runs"), out: Out = Path("models")) -> None:
+def build(
+    networks: Networks = None, runs: Runs = Path("runs"), out: Out = MODELS, share: Share = 1
+) -> None:
     """Render, train and export. Run it again to resume."""
-    chosen = _chosen(networks, ["finder", *FURTHER_STEPS])
-    _render(runs, {kind: range(count) for kind, count in SCENES.items()})
+    chosen = _chosen(networks, ["finder", *READERS])
+    _render(runs, {kind: range(count) for kind, count in SCENES.items()}, share)
     for name in chosen:
-        _make(name, runs, out, None, None)
+        _make(name, runs, out, share)
 
 
 @app.command()
 def refine(
-    networks: Networks = None, runs: Runs = Path("runs/refine"), out: Out = Path("models")
+    networks: Networks = None, runs: Runs = Path("runs/refine"), out: Out = MODELS, share: Share = 1
 ) -> None:
-    """Train the cell readers in OUT further, on new scenes. Run it again to resume."""
-    chosen = _chosen(networks, FURTHER_STEPS)
-    _render(runs, {k: range(SCENES[k], SCENES[k] + more) for k, more in FURTHER_SCENES.items()})
+    """Train the shipped cell readers further, on new scenes. Run it again to resume."""
+    chosen = _chosen(networks, READERS)
+    seeds = {kind: range(SCENES[kind], SCENES[kind] + n) for kind, n in FURTHER_SCENES.items()}
+    _render(runs, seeds, share)
     for name in chosen:
-        _make(name, runs, out, FURTHER_STEPS[name], out / f"{name}.onnx")
+        _make(name, runs, out, share, MODELS / f"{name}.onnx")
 
 
 @app.command()

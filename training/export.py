@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,10 +14,11 @@ from torch.nn import functional
 
 from foureyes.vision.networks import CELL_NETWORKS, FINDER
 from training.networks import CellReader
+from training.quantise import quantised
 from training.recipes import FACES, RECIPES, WITH_FACES
 from training.render.game_set import UNKNOWN
 
-_CALIBRATION_BATCHES = 30
+_CALIBRATION_BATCHES, _RANGE_EXAMPLES = 30, 40
 _TEMPERATURES = np.geomspace(0.6, 3, 33)
 
 
@@ -93,7 +95,18 @@ def export(name: str, folder: Path, destination: Path) -> None:
             opset_version=17,
             dynamo=False,
         )
-    exported = onnx.load_from_string(stream.getvalue())
+    _write(onnx.load_from_string(stream.getvalue()), name, folder, destination)
+
+
+def _write(exported: onnx.ModelProto, name: str, folder: Path, destination: Path) -> None:
+    recipe, inputs = RECIPES[name], [given.name for given in exported.graph.input]
+    batch = replace(recipe, examples=_RANGE_EXAMPLES).draw(
+        np.random.default_rng(0), recipe.scenes(folder)
+    )
+    examples = (
+        {key: batch[key][index, None].numpy() for key in inputs} for index in range(_RANGE_EXAMPLES)
+    )
+    exported = quantised(exported, examples)
     _halve(exported)
     onnx.checker.check_model(exported)
     partial = destination / f"{name}.part"

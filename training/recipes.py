@@ -33,6 +33,8 @@ class Recipe:
     mix: dict[str, float] = field(default_factory=dict)
     """How often each kind of scene is drawn."""
     rate: float = 0.0055
+    further_steps: int = 0
+    """When finished weights are refined."""
 
     def scenes(self, folder: Path, testing: bool = False) -> dict[str, list[Path]]:
         return {kind: scenes.listing(folder / "scenes", kind, testing) for kind in self.mix}
@@ -48,15 +50,18 @@ class Recipe:
         return {key: torch.from_numpy(np.stack([e[key] for e in examples])) for key in examples[0]}
 
 
-def _reader(game: str, steps: int, pictures: int, crops: int, others: dict[str, float]) -> Recipe:
+def _reader(
+    game: str, steps: tuple[int, int], pictures: int, crops: int, others: dict[str, float]
+) -> Recipe:
     network = CELL_NETWORKS[game]
     return Recipe(
         partial(CellReader, network),
         partial(samples.cell_example, game=game, count=crops),
         partial(losses.of_reader, classes=network.traits),
-        steps,
+        steps[0],
         pictures,
         {game: 40, NO_BOARD: 1, **others},
+        further_steps=steps[1],
     )
 
 
@@ -69,8 +74,10 @@ RECIPES = {
         14,
         {"quarto": 12, "uno-quatro": 3, "quadroplace": 3, NO_BOARD: 1.3},
     ),
-    "quarto": _reader("quarto", 6200, 12, 11, {"quadroplace": 0.3, "uno-quatro": 0.3}),
-    FACES: Recipe(FaceReader, faces.example, losses.of_faces, 4000, 128, rate=0.012),
-    "uno-quatro": _reader("uno-quatro", 4800, 12, 10, {"quadroplace": 0.4}),
-    "quadroplace": _reader("quadroplace", 1600, 8, 32, {"uno-quatro": 0.6}),
+    "quarto": _reader("quarto", (6200, 3700), 12, 11, {"quadroplace": 0.3, "uno-quatro": 0.3}),
+    FACES: Recipe(
+        FaceReader, faces.example, losses.of_faces, 4000, 128, rate=0.012, further_steps=3500
+    ),
+    "uno-quatro": _reader("uno-quatro", (4800, 1150), 12, 10, {"quadroplace": 0.4}),
+    "quadroplace": _reader("quadroplace", (1600, 3200), 8, 32, {"uno-quatro": 0.6}),
 }

@@ -16,13 +16,23 @@ def _module_path(node: str) -> str:
     return ".".join(scope for scope, inner in pairwise(scopes) if not inner.startswith(f"{scope}."))
 
 
-def _weights(graph: onnx.GraphProto, model: nn.Module) -> dict[str, Tensor]:
-    """By our names for them. The exporter renames whatever it folds or transposes."""
+def _stored(graph: onnx.GraphProto) -> dict[str, Tensor]:
+    """The weights as floats, by the names under which the nodes take them."""
     stored = {
         weight.name.removesuffix(".half"): torch.tensor(numpy_helper.to_array(weight)).float()
         for weight in graph.initializer
     }
-    modules, weights = dict(model.named_modules()), dict(stored)
+    for node in graph.node:
+        if node.op_type == "DequantizeLinear" and node.input[0] in stored:
+            whole, step = stored[node.input[0]], stored[node.input[1]]
+            stored[node.output[0]] = whole * step.reshape(-1, *[1] * (whole.ndim - 1))
+    return stored
+
+
+def _weights(graph: onnx.GraphProto, model: nn.Module, part: str) -> dict[str, Tensor]:
+    """By our names for them. The exporter renames whatever it folds or transposes."""
+    stored = _stored(graph)
+    modules, weights = dict(model.named_modules(prefix=part)), dict(stored)
     for node in graph.node:
         if len(node.input) < 2 or node.input[1] not in stored:
             continue
@@ -34,17 +44,19 @@ def _weights(graph: onnx.GraphProto, model: nn.Module) -> dict[str, Tensor]:
             weights[f"{path}.weight"] = weight.T
         elif node.op_type == "Add" and weight.ndim == 4:
             weights["place"] = weight
-    return weights
+    return {name.removeprefix(f"{part}."): weight for name, weight in weights.items()}
 
 
 @torch.no_grad()
-def restore(model: nn.Module, path: Path, run: Callable[[], object]) -> None:
+def restore(model: nn.Module, path: Path, run: Callable[[], object], part: str = "") -> None:
     """`run` passes one large batch through `model`. Parts that the file lacks stay as they are.
+
+    `part` names the module of the file that `model` is, if it is not the whole.
 
     Export folded each batch normalisation into its convolution. Here each is set to undo itself
     on that batch and add the folded bias, so the network computes what the file does.
     """
-    weights = _weights(onnx.load(path).graph, model)
+    weights = _weights(onnx.load(path).graph, model, part)
     model.load_state_dict(weights, strict=False)
     hooks = []
     for (name, _), (_, norm) in pairwise(model.named_modules()):

@@ -21,6 +21,10 @@ Example = dict[str, Any]
 
 FINDER_SIDE = 224
 _PEAK_WIDTH = 0.19  # in cells
+# How far a pose's corners are off, in cells, and how often. Heights can be judged only along an
+# axis that is nearly right, so the reader of standing pieces must learn to trust it.
+_FLAT_WOBBLES = [0.02, 0.048, 0.096], [4, 4, 1.5]
+_STANDING_WOBBLES = [0.014, 0.04, 0.11], [5, 3, 1.3]
 
 
 def _load(rng: Rng, path: Path) -> tuple[Texture, Labels]:
@@ -99,7 +103,7 @@ def cell_example(rng: Rng, path: Path, game: str, count: int) -> Example:
     image = sensor.degrade(rng, image)
     size = image.shape[1], image.shape[0]
     truth = BoardPose.from_corners(corners, rows, columns, size)
-    wobble = pick(rng, [0.025, 0.06, 0.12], [4, 4, 1.5]) * (1 if network.crop.standing else 0.8)
+    wobble = pick(rng, *(_STANDING_WOBBLES if network.crop.standing else _FLAT_WOBBLES))
     shift = rng.normal(0, wobble, (4, 2)) + rng.normal(0, wobble / 2, 2)
     moved = truth.project(transform(np.linalg.inv(truth.homography), corners) + shift)
     pose = BoardPose.from_corners(moved, rows, columns, size)

@@ -10,7 +10,7 @@ import torch
 from torch import nn
 
 from training.optimiser import Muon, pays_to_halve
-from training.recipes import RECIPES
+from training.recipes import FACES, RECIPES
 from training.restore import restore
 
 _SAVE_EVERY = 100
@@ -19,18 +19,18 @@ _WARM_UP = 60
 _REFINING = 0.33
 
 
-def train(name: str, folder: Path, steps: int | None = None, start: Path | None = None) -> None:
+def train(name: str, folder: Path, steps: int, start: Path | None = None) -> None:
     """Step s always draws the same batch from the same scenes, so resuming changes nothing.
 
     `start` is an ONNX model to go on from.
     """
     recipe, checkpoint = RECIPES[name], folder / f"{name}.pt"
-    steps, paths = steps or recipe.steps, recipe.scenes(folder)
+    paths = recipe.scenes(folder)
     torch.manual_seed(0)
     model = recipe.network().to(memory_format=torch.channels_last)
     if start and not checkpoint.exists():
         wide = replace(recipe, examples=4 * recipe.examples).draw(np.random.default_rng(0), paths)
-        restore(model, start, lambda: recipe.losses(model, wide))
+        restore(model, start, lambda: recipe.losses(model, wide), "faces" * (name == FACES))
     free = [weight for weight in model.parameters() if weight.requires_grad]
     large = [w for w in free if w.ndim > 1 and min(w.shape[:2]) >= 32]
     small = [w for w in free if all(w is not other for other in large)]

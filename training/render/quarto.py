@@ -83,7 +83,7 @@ class QuartoSet:
 
     def viewpoint(self, rng: Rng) -> tuple[float, float]:
         spans = [(14, 25), (25, 55), (55, 75), (75, 90)]
-        elevation = rng.uniform(*pick(rng, spans, [1, 6.4, 1.8, 0.8]))
+        elevation = rng.uniform(*pick(rng, spans, [1, 4.7, 4, 0.8]))
         lined_up = 45 * rng.integers(8) + rng.normal(0, 4)
         return (lined_up if chance(rng, 0.4) else rng.uniform(0, 360)), elevation
 

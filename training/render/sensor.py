@@ -5,6 +5,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from foureyes.vision.cells import LUMA
 from training.render.chance import Rng, chance, household_colour, log_uniform
 from training.render.scene import Texture
 from training.render.textures import ink, scribble
@@ -23,7 +24,7 @@ def grade(rng: Rng, image: Texture) -> Texture:
     black = rng.uniform(-0.04, 0.12) * chance(rng, 0.4)
     table = np.clip((black + tone * (1 - black)) * 255, 0, 255).astype(np.uint8)
     saturation = rng.uniform(0.65, 1.35)
-    mix = saturation * np.eye(3) + (1 - saturation) * np.array([[0.114, 0.587, 0.299]])
+    mix = saturation * np.eye(3) + (1 - saturation) * LUMA[::-1]
     return np.asarray(cv2.transform(cv2.LUT(image, table[None]), mix))
 
 
