@@ -25,6 +25,8 @@ _SHRINK = 3
 # A pixel is as it was within these levels, these times the usual noise and this share of itself:
 # far less than a black piece differs from a black board. A few may be further off.
 _LEVELS, _NOISES, _SHARE, _STRAY_PIXELS = 2, 2, 0.04, 2
+# More than this is no noise: most cells have changed, as when a chequered board is turned.
+_MOST_NOISE = 5
 # The reader's opinion must swing this far for a piece to have come or gone. For the piece that
 # has most likely come, the rest of the swing counts again, up to a limit.
 _SWING, _MOST_FOR_ARRIVING = 2.5, 3.5
@@ -144,7 +146,7 @@ def _pixels(image: Image, view: View) -> Any:
 def _changed_pixels(before: Any, now: Any) -> Any:
     """Shape (cells, height, width). A change of light that most cells share is no change."""
     now = now * np.median((before.mean(axis=(1, 2)) + 1) / (now.mean(axis=(1, 2)) + 1), axis=0)
-    noise = np.median(np.abs(now - before)[::3, ::2, ::2])
+    noise = min(np.median(np.abs(now - before)[::3, ::2, ::2]), _MOST_NOISE)
     # Each pixel may take a neighbour's value, since the grid is never placed twice alike.
     near = np.lib.stride_tricks.sliding_window_view(before, (3, 3), axis=(1, 2))
     now = now[:, 1:-1, 1:-1]

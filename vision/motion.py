@@ -14,6 +14,8 @@ _SIDE = 96
 # A thumbnail pixel averages away sensor noise. A dark piece on a dark board differs by more.
 # Skin on wood may differ by as little as the second.
 _LEVELS, _SKIN_LEVELS = 13, 9
+# Below this mean level all contrasts are smaller in proportion, down to this share.
+_WELL_LIT, _DIMMEST = 100, 0.6
 # Fewer changed pixels than this are a glint or a codec's doing. A counter covers about forty.
 _PIXELS = 6
 # The tallest piece, in cells.
@@ -112,7 +114,8 @@ class Thumbnail:
 
         A piece in the air has an arm behind it, and one that has been put down has none.
         """
-        changes = self._changes(self._aligned(later), _SKIN_LEVELS)
+        light = np.clip(self._grey.mean() / _WELL_LIT, _DIMMEST, 1)
+        changes = self._changes(self._aligned(later), round(_SKIN_LEVELS * light))
         area = cv2.countNonZero(self.region.inside)
         if cv2.countNonZero(changes) > _MOST_ARM * area:
             return None
@@ -163,8 +166,14 @@ class Thumbnail:
         )
         if shake is None:
             return relit
+        # The outermost pixels were blurred with their mirror image, which moves the wrong way.
+        shake[:, 2] += shake[:, :2].sum(axis=1) - 1
+        inner = self.pixels[1:-1, 1:-1].copy()
+        cv2.warpAffine(
+            relit[1:-1, 1:-1], shake, inner.shape[:2], inner, borderMode=cv2.BORDER_TRANSPARENT
+        )
         aligned = self.pixels.copy()
-        cv2.warpAffine(relit, shake, (_SIDE,) * 2, aligned, borderMode=cv2.BORDER_TRANSPARENT)
+        aligned[1:-1, 1:-1] = inner
         return aligned
 
     def _relit(self, pixels: Any) -> Any:

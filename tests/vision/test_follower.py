@@ -9,6 +9,7 @@ import pytest
 from foureyes.calibration.pose import BoardPose
 from foureyes.engine.grids import QUADROPLACE
 from foureyes.vision.follower import Follower
+from foureyes.vision.motion import Region, Thumbnail
 from foureyes.vision.view import NoBoard, View
 from tests.referee.sight import reading_of
 from training.films.camcorder import Camcorder
@@ -109,6 +110,22 @@ def test_a_piece_in_fingers_that_the_reader_misses_counts_only_when_they_have_go
     assert not has_no_verdict(scene.film(0.3)[-1])
 
 
+def test_an_arm_of_the_tables_own_shade_is_seen_in_dim_light():
+    table = np.full((*SIZE[::-1], 3), 45, np.uint8)
+    scene = Thumbnail.of(table, Region.around(POSE, 1.8))
+    cv2.line(table, (370, 240), (870, 340), (53,) * 3, 50)
+    assert scene.arm_in(scene.retaken(table)) is not None
+
+
+@pytest.mark.parametrize("shift", [-3, 3])
+@pytest.mark.parametrize("beyond", [-3, -1, 1])
+def test_a_shaken_edge_along_the_rim_of_the_watched_region_is_no_change(beyond, shift):
+    table, region = Scene().table, Region.around(POSE, 0.6)
+    table[region.window[0].stop + beyond :] = 255
+    before = Thumbnail.of(table, region)
+    assert not before.differs_beyond_shake(before.retaken(np.roll(table, shift, axis=0)))
+
+
 def test_a_half_seen_piece_in_fingers_is_no_move_however_still_they_keep():
     scene = Scene()
     scene.reach_in()
@@ -189,6 +206,20 @@ def test_a_reader_that_is_very_sure_of_a_piece_on_an_untouched_cell_has_its_way(
     scene.put(POSE.centres[9])
     scene.reader.suspect([9, 40], 0.9995)
     assert np.flatnonzero(scene.film(0.3)[-1].board).tolist() == [9, 40]
+
+
+def test_when_every_cell_has_changed_the_reader_is_believed_in_full():
+    scene = Scene(sure=0.999)
+    scene.reader.suspect([9], 0.999)
+    scene.put(POSE.centres[9])
+    scene.film(1)
+    for cell, centre in enumerate(POSE.centres):
+        shade = (30, 220)[(cell + cell // 8) % 2]
+        cv2.circle(scene.table, np.int32(centre).tolist(), 16, (shade,) * 3, -1)
+    scene.reader.suspect([9], 0.001)
+    scene.reader.suspect([14], 0.999)
+    chances = scene.film(1)[-1].reading.probabilities
+    assert min(chances[9, 0], chances[14, 1]) > 0.99
 
 
 def test_only_a_reading_with_no_change_before_it_is_of_the_same_scene():
