@@ -4,12 +4,19 @@ Moves vouch for their pieces: the cell was empty, a hand came, and now it is not
 no such witness, and may be a misread empty board.
 """
 
+from foureyes.engine.grid import Grid
 from foureyes.referee.history import History
 from foureyes.referee.protocol import Action, Doubt
+from foureyes.referee.sight import Sight
 
 # The log-odds, about 20 to 1, from which a piece that nobody saw arrive is surely there.
 _SURELY_THERE = 3.0
 _UNSURE = "I am not sure enough of this board to give a result. Show me it more clearly."
+
+
+def may_be_empty(grid: Grid, sight: Sight) -> bool:
+    """The room shows through an upright board, and can look faintly like pieces."""
+    return grid.upright and bool(sight.presence.max() < _SURELY_THERE)
 
 
 def is_unwitnessed(history: History) -> bool:

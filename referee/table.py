@@ -14,6 +14,7 @@ from foureyes.engine.reading import Reading
 from foureyes.referee import overruling
 from foureyes.referee.events import Event, event
 from foureyes.referee.history import History, Time, settled
+from foureyes.referee.joining import may_be_empty
 from foureyes.referee.obstruction import Obstruction
 from foureyes.referee.protocol import Action, Referee, Settings
 from foureyes.referee.records import Recorder, announced, newest_record, read_history, read_record
@@ -237,7 +238,8 @@ class Table:
         if not self._sitting:
             # A bare board is the hardest to find, and is often found by its first piece.
             opening = self._sought and (self._look.sight.presence > 0).sum() == 1
-            self._open(game_on(reading.grid), self._look, empty=opening)
+            empty = opening or (not photo and may_be_empty(reading.grid, self._look.sight))
+            self._open(game_on(reading.grid), self._look, empty=empty)
             self._sought = False
             if not opening:
                 return

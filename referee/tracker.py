@@ -135,6 +135,7 @@ class Tracker:
         elif self._is_misread(verdict):
             return None
         if not self._waiting or self._waiting[1].gist != verdict.gist:
+            self.interrupt()
             self._waiting_since = look.time.clock
         self._waiting = look, verdict
         return self.see_the_same()
@@ -167,6 +168,9 @@ class Tracker:
             self._add_glimpse(verdict.sight)
 
     def interrupt(self) -> None:
+        """A view that did not last gives no verdict either."""
+        if self._waiting and not self._waiting[1].slipped:
+            self._add_glimpse(self._waiting[1].sight)
         self._waiting = None
 
     def say_unclear(self, message: str, cells: tuple[int, ...] = ()) -> None:

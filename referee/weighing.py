@@ -36,6 +36,8 @@ _TURNED = 0.5
 _TURNED_IN_PLACE = 3.0
 # The cost of a view that calls each side by the other's name.
 _RENAMED = 2.0
+# A fault of more cells than this may itself be about those names.
+_SMALL_FAULT = 4
 # Corners that move less than this, in board widths, are those of a camera that stands still.
 _STILL_CAMERA = 0.06
 
@@ -90,7 +92,8 @@ def weigh(history: History, memory: Memory, sight: Sight, *, photo: bool) -> Ver
     grid = history.game.grid
     turned = [sight.turned(turn, quarters) for quarters, turn in enumerate(grid.turns())]
     costs = _turn_costs(turned, memory)
-    if isinstance(history.referee, NamesByContrast) and not memory.standing:
+    standing = memory.standing.wrong if memory.standing else {}
+    if isinstance(history.referee, NamesByContrast) and len(standing) <= _SMALL_FAULT:
         for quarters, view in enumerate(turned):
             if (renamed := history.referee.renamed(view.scores)) is not None:
                 turned[quarters] = replace(view, scores=renamed)
@@ -112,7 +115,6 @@ def weigh(history: History, memory: Memory, sight: Sight, *, photo: bool) -> Ver
             other = best_story(stories(origin), memory.glimpses, history.now.clock, story)
             if not _is_being_cleared(other, history.referee.board):
                 story = other
-    standing = memory.standing.wrong if memory.standing else {}
     breach = best_breach(unchanged, story, standing, memory.noise)
     slipped = breach is not None and grid_slipped(grid, unchanged, breach)
     return Verdict(story, breach, slipped, turned[(breach or story).quarters])

@@ -2,9 +2,11 @@
 
 import pytest
 
+from foureyes.engine.grids import UNO_QUATRO
 from foureyes.referee.protocol import Settings
 from foureyes.referee.table import Table
 from tests.referee.play import EMPTY_BOARD, Players, names, only
+from tests.referee.sight import reading_of
 from tests.referee.test_uno_quatro import Game
 
 TALL = "27be/..../..../0..."
@@ -57,3 +59,11 @@ def test_a_board_that_is_found_only_with_its_first_piece_keeps_that_move():
     said = players.film(1, "b2=5")
     assert only(said, "started")["board"] == EMPTY_BOARD
     assert only(said, "placed") == {"player": 1, "cell": "b2", "piece": "5"}
+
+
+@pytest.mark.parametrize(("chance", "tiles"), [(0.85, 0), (0.99, 2)])
+def test_faint_tiles_in_the_first_frame_are_the_room_behind_the_tray(chance, tiles):
+    ghosts = dict.fromkeys((35, 36), ({1: chance, 0: 1 - chance}, 1.0))
+    reading = reading_of(UNO_QUATRO, UNO_QUATRO.empty_board, cells=ghosts)
+    said = Table(Settings("uno-quatro")).see(reading, 0, 0.0)
+    assert only(said, "started")["board"].count(UNO_QUATRO.contents[1]) == tiles

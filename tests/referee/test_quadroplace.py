@@ -325,3 +325,11 @@ def test_a_view_that_calls_each_side_by_the_others_name_shows_only_the_new_move(
     photos.board = [side and DARK + LIGHT - side for side in photos.board]
     assert photos.touch(light="e2") == ["placed"]
     assert (photos.said[0]["player"], photos.said[0]["piece"]) == (1, "x")
+
+
+def test_a_fault_is_seen_to_be_mended_in_a_view_that_exchanges_the_sides_names():
+    photos = Photos()
+    photos.place("a1 h7 c3 f6")
+    assert photos.touch(dark="c4", off="c3") == ["illegal"]
+    photos.board = list(board_of("h7 f6", "a1 c3"))
+    assert photos.touch() == ["restored"]

@@ -68,6 +68,14 @@ def test_a_photo_with_a_hand_gives_no_move_but_tells_the_order(players, first, s
     assert moves(players.photo(f"{second}=b")) == [(1, first, "6"), (2, second, "b")]
 
 
+@pytest.mark.parametrize(("first", "second"), [("a1", "d4"), ("d4", "a1")])
+def test_a_view_too_brief_for_a_verdict_tells_the_order(first, second):
+    players = Players(AFTER_OPENING)
+    players.film(0.25, "c1=1")
+    assert not players.film(0.05, f"{first}=6")
+    assert moves(players.film(0.5, f"{second}=b")) == [(2, first, "6"), (1, second, "b")]
+
+
 def test_of_moves_seen_together_the_winning_one_came_last():
     players = Players()
     players.play("a4=2", "b4=7", "c4=b")
