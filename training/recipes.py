@@ -74,7 +74,7 @@ RECIPES = {
         14,
         {"quarto": 12, "uno-quatro": 3, "quadroplace": 3, NO_BOARD: 1.3},
     ),
-    "quarto": _reader("quarto", (6200, 3700), 12, 11, {"quadroplace": 0.3, "uno-quatro": 0.3}),
+    "quarto": _reader("quarto", (6200, 4500), 12, 11, {"quadroplace": 0.3, "uno-quatro": 0.3}),
     FACES: Recipe(
         FaceReader, faces.example, losses.of_faces, 4000, 128, rate=0.012, further_steps=3500
     ),

@@ -93,8 +93,9 @@ class BoardReader:
 
         `anchors` are the board points at which `cells` were read, if not the board's own.
         """
-        occupied, pieces = cells.occupied, INTERPRETERS[game].pieces(cells)
-        if self._known:
+        interpreter = INTERPRETERS[game]
+        occupied, pieces = interpreter.occupied(cells), interpreter.pieces(cells)
+        if self._known and self._known.heads:
             occupied, pieces = self._known.correct(image, pose, cells, pieces, anchors)
         if self._listed:
             pieces = pieces * np.where(

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from foureyes.engine.grids import QUARTO, UNO_QUATRO
 from foureyes.engine.reading import Reading
@@ -61,6 +62,15 @@ def test_something_behind_the_tray_high_above_the_tiles_is_no_tile():
 
 def test_a_tile_that_clearly_floats_is_reported():
     assert decode(UNO_QUATRO, {"c5": {".": 1e-5, "r3": 1}})["c5"][0] == "r3"
+
+
+@pytest.mark.parametrize(("number", "tile"), [(7, True), (10, True), (None, False)])
+def test_what_shows_neither_a_number_nor_a_plain_face_is_the_room_behind_the_tray(number, tile):
+    traits, blank = np.zeros((1, 21)), np.zeros((1, 3))
+    if number:
+        traits[0, 4 + number] = 5
+    cells = Cells(np.array([[3.0, 8, -8, 8]]), traits, blank, blank, blank, np.ones(1), blank)
+    assert (INTERPRETERS["uno-quatro"].occupied(cells)[0] > 0.5) == tile
 
 
 def chances_of_the_darker_side(colours, opinions, pictured=None):

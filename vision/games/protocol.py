@@ -14,6 +14,9 @@ class Interpreter(Protocol):
     mirrors: bool
     """Whether a piece is the same in a mirror. A digit is not."""
 
+    def occupied(self, cells: Cells) -> Points:
+        """Shape (cells,): the chance that each holds a piece."""
+
     def pieces(self, cells: Cells) -> Points:
         """Shape (cells, contents - 1): which piece each cell holds, if it holds one."""
 

@@ -52,6 +52,9 @@ class CounterInterpreter:
     network = CELL_NETWORKS["quadroplace"]
     mirrors = True
 
+    def occupied(self, cells: Cells) -> Points:
+        return cells.occupied
+
     def pieces(self, cells: Cells) -> Points:
         """Counters are sorted by colour first, so two equally bright sides stay apart."""
         darker = cells.traits[:, 1] - cells.traits[:, 0]

@@ -25,6 +25,9 @@ class QuartoInterpreter:
     network = CELL_NETWORKS["quarto"]
     mirrors = True
 
+    def occupied(self, cells: Cells) -> Points:
+        return cells.occupied
+
     def pieces(self, cells: Cells) -> Points:
         has = np.stack(
             [softmax(logits)[:, 1] for logits in cells.trait_logits(self.network)], axis=1

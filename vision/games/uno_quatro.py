@@ -5,13 +5,16 @@ import numpy as np
 from foureyes.calibration.pose import BoardPose, Points
 from foureyes.engine.grid import EMPTY, Board
 from foureyes.engine.reading import Reading
-from foureyes.vision.cells import Cells, softmax
+from foureyes.vision.cells import Cells, sigmoid, softmax
 from foureyes.vision.networks import CELL_NETWORKS
 
 # The share of each trait's probability that is spread evenly. The real action symbols are unknown.
 _DOUBTS = 0.002, 0.002, 0.01
 # The odds of a tile above a gap. Low enough to overrule a doubtful cell, and not a clear one.
 _FLOATING = 0.004
+# A tile shows a number, or plainly none. A pattern or a spare tile behind the tray shows neither:
+# between these chances of the likeliest number, its log-odds of being a tile fall by this much.
+_LEGIBLE, _ILLEGIBLE_COST = (0.3, 0.55), 4.0
 # Degrees between the camera and the tray's face, below which the frame hides part of each tile.
 _TOO_OBLIQUE = 42
 
@@ -19,6 +22,10 @@ _TOO_OBLIQUE = 42
 class TrayInterpreter:
     network = CELL_NETWORKS["uno-quatro"]
     mirrors = False
+
+    def occupied(self, cells: Cells) -> Points:
+        legible = softmax(cells.trait_logits(self.network)[1]).max(axis=1)
+        return sigmoid(cells.state[:, 0] - np.interp(legible, _LEGIBLE, (_ILLEGIBLE_COST, 0)))
 
     def pieces(self, cells: Cells) -> Points:
         colour, number, action, _ = map(softmax, cells.trait_logits(self.network))

@@ -50,8 +50,6 @@ class KnownSet:
         anchors: Points | None = None,
     ) -> tuple[Points, Points]:
         """The chance that each cell is occupied, and of each piece if it is."""
-        if not self.heads:
-            return cells.occupied, pieces
         blocks = describe(image, pose, cells, INTERPRETERS[self.game].network, anchors)
         stocks = split(self.game, cells.occupied, pieces)
         return join(
