@@ -116,8 +116,7 @@ class Story:
         """Whether a piece that the steps have brought stands where there plainly is none."""
         brought: set[int] = set()
         for step in self.steps:
-            brought -= {*step.removed, *step.moved}
-            brought |= {*step.moved.values(), *([] if step.arrives is None else [step.arrives])}
+            brought = brought.difference(step.removed, step.moved).union(step.reached)
         return any(self.seen[c, EMPTY] - self.seen[c, 1:].max() > _PLAINLY_EMPTY for c in brought)
 
 
@@ -213,10 +212,9 @@ def _options(
         bound = story.bound + STEP_COST + step.cost - gain
         if gain > -1 and bound < max(limit + _SLACK, story.bound):
             # A cell that looked occupied before was filled early; one that looked empty, late.
-            reached = [*step.moved.values(), *([] if step.arrives is None else [step.arrives])]
             # Failing that, the least certain goes last, where it does least harm if it is wrong.
-            early = sum(hints[c] - _ORDER_WEIGHT * story.seen[c, EMPTY] for c in reached)
-            early = float(early) / max(len(reached), 1)
+            early = sum(hints[c] - _ORDER_WEIGHT * story.seen[c, EMPTY] for c in step.reached)
+            early = float(early) / max(len(step.reached), 1)
             disorder = story.disorder + _ORDER_WEIGHT * len(story.steps) * early
             yield bound + disorder, story, step, disorder
 

@@ -69,6 +69,11 @@ class Step:
     cost: float = 0.0
     """How much less likely than an ordinary move this step is, in nats."""
 
+    @property
+    def reached(self) -> list[int]:
+        """The cells on which it puts a piece."""
+        return [*self.moved.values(), *([] if self.arrives is None else [self.arrives])]
+
 
 @dataclass(frozen=True)
 class Fault:
