@@ -15,6 +15,8 @@ from foureyes.vision.view import Image
 _FINDER_SAY = 0.3
 # The search stops at the first belief; the best candidate must reach the second.
 _CONFIRMED, _ACCEPTED = 0.85, 0.68
+# Clutter lines up with a grid of this few cells more easily, so it must reach a higher one.
+_FEW_CELLS, _ACCEPTED_OF_FEW = 16, 0.73
 _MOST_CANDIDATES = 7
 # Beside a board, one under this share of its size is the picture on a box.
 _DWARFED = 0.4
@@ -83,7 +85,7 @@ def find(image: Image, grids: Sequence[Grid]) -> Sighting | None:
             sighting = sight(image, candidate.grid, candidate.pose)
             belief = candidate.score**_FINDER_SAY * sighting.support
             belief *= 1 - sighting.cells.under_hand.mean() ** 2
-            if belief > most:
+            if belief > most and (candidate.grid.size > _FEW_CELLS or belief > _ACCEPTED_OF_FEW):
                 doubt = max(0.0, _CONFIRMED - belief) * _DOUBT_PER_BELIEF
                 doubt += max(0.0, _EDGE_ON - sighting.pose.elevation) * _DOUBT_PER_DEGREE
                 best, most = replace(sighting, measured=candidate.measured, doubt=doubt), belief
