@@ -39,6 +39,8 @@ _LONE_PUSH = 2.0
 # A push that changes only the top tile needs the tiles under it to be twins. At less than this,
 # "a twin was dropped and then pushed" would explain a Push tile that is just not pushed yet.
 _PUSH_OF_TWINS = 4.0
+# The most that a tile pays for showing another colour or number once it is pushed down.
+_ANOTHER_FACE = 1.5
 # Only breaks the tie with a Swap tile dropped straight into the empty column where it is seen.
 _SWAP_OF_EMPTY_COLUMNS = 0.5
 # A piece whose content fits a view this well is taken to be still on its cell.
@@ -154,7 +156,10 @@ def _second_stages(
     if len(stack) > 1 and seen[cell, EMPTY] == 0 and _may_be(seen[below], {PUSH}):
         bottom = tray.cell(column, 0)
         moved = {c: c + tray.grid.columns for c in _cells(tray, column) if c not in (cell, bottom)}
-        step = Step(Action("push_down", last.player, (cell,)), below, (), moved, (bottom, cell))
+        # Another face is more likely the Push tile that was under it, and this one taken back.
+        unlike = seen[below, 1:].max() - seen[below, tiles.with_action(tile, PUSH)]
+        action = Action("push_down", last.player, (cell,))
+        step = Step(action, below, (), moved, (bottom, cell), min(float(unlike), _ANOTHER_FACE))
         yield from _matching(
             step, tray.with_column(column, stack[1:]), column, frozenset({PUSH}), seen
         )

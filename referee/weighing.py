@@ -11,7 +11,7 @@ from foureyes.referee.evidence import RULED_OUT, any_piece, only, scores_of
 from foureyes.referee.history import History, Moment
 from foureyes.referee.illegal import Breach, best_breach, grid_slipped
 from foureyes.referee.legal import STEP_COST, Origin, Start, Story, best_story
-from foureyes.referee.protocol import LiftsPieces, NamesByContrast, Scores
+from foureyes.referee.protocol import LiftsPieces, NamesByContrast, Referee, Scores
 from foureyes.referee.sight import Sight
 
 # In nats, like the costs in `legal` and `illegal`, between which these are placed: taking back
@@ -154,7 +154,9 @@ def _origins(history: History, memory: Memory, photo: bool) -> Iterator[Origin]:
     for cell, piece in enumerate(history.pieces):
         if piece and (presence := piece.presence) < _GLIMPSED:
             cost = max(presence - _NEVER_THERE_CREDIT, _LEAST_NEVER_THERE)
-            yield replace(_altered(here, {cell: EMPTY}), start=Start.NEVER_THERE, cost=cost)
+            without = _altered(here, {cell: EMPTY})
+            if not _is_mid_move(referee, without.referee.board):
+                yield replace(without, start=Start.NEVER_THERE, cost=cost)
     if memory.standing:
         steps = range(_MOVES_OVER_A_FAULT, here.steps.stop)
         yield replace(
@@ -176,17 +178,20 @@ def _take_backs(history: History, photo: bool) -> Iterator[Origin]:
         # Lifting the winning piece is also how clearing up begins. In video, that is a take-back
         # only once the piece is played again.
         steps = range(2) if photo else range(1, 2)
-    lifts = history.referee if isinstance(history.referee, LiftsPieces) else None
     later, count = history.moments[-1], 0
     for back, moment in enumerate(reversed(history.moments)):
         if moment.pieces != later.pieces:
             cost = _AFTER_THE_END if over else _TAKE_BACK + count * _EACH_FURTHER_TAKE_BACK
             known = _known(moment, contents)
-            if not (lifts and lifts.is_mid_move(moment.referee.board)):
+            if not _is_mid_move(history.referee, moment.referee.board):
                 yield Origin(Start.TAKEN_BACK, moment.referee, known, cost, back, steps)
             later, count = moment, count + 1
             if over or count == _MOST_TAKE_BACKS:
                 return
+
+
+def _is_mid_move(referee: Referee, board: Board) -> bool:
+    return isinstance(referee, LiftsPieces) and referee.is_mid_move(board)
 
 
 def _known(moment: Moment, contents: int) -> Scores:

@@ -13,6 +13,10 @@ from tests.referee.sight import reading_of
 START = "g1 . . . y5/r1 . b2 . y0"
 
 
+def content(text):
+    return 0 if text == "." else parse_tile(text)
+
+
 class Game:
     """Photos of a tray, shown one by one."""
 
@@ -23,7 +27,7 @@ class Game:
     def show(self, rows, **doubts):
         """`doubts` gives cells their own chances, as in c2={"b3": 0.9, "b3s": 0.1}."""
         cells = {
-            UNO_QUATRO.parse_cell(cell): ({parse_tile(t): p for t, p in chances.items()}, 1)
+            UNO_QUATRO.parse_cell(cell): ({content(t): p for t, p in chances.items()}, 1)
             for cell, chances in doubts.items()
         }
         reading = reading_of(UNO_QUATRO, board(rows), 0.995, cells=cells)
@@ -69,6 +73,21 @@ def test_columns_lifted_out_in_mid_swap_are_no_fault_and_no_take_back(start):
     assert game.show("g1 . . . y5/r1 . . . y0") == []
     assert game.show(". . g1 . y5/. . r1 . y0") == []
     assert game.show("b3s . g1 . y5/b2 . r1 . y0") == ["swapped"]
+
+
+def test_a_faintly_seen_tile_that_is_lifted_out_to_swap_was_still_there():
+    game, faint = Game(""), {"g2": 0.96, ".": 0.04}
+    game.show(". . . g2", d1=faint)
+    assert game.show("b2s . . g2", d1=faint) == ["placed"]
+    assert game.show("b2s") == []
+    assert game.show("b2s g2") == ["swapped"]
+
+
+def test_a_tile_taken_back_off_a_push_tile_was_not_pushed_down():
+    game = Game("")
+    game.show("y2p")
+    assert game.show("y1/y2p") == ["placed"]
+    assert game.show("y2p") == ["taken_back"]
 
 
 def test_a_lifted_column_whose_top_cell_still_looks_filled_is_no_fault():
