@@ -76,9 +76,9 @@ def test_columns_lifted_out_in_mid_swap_are_no_fault_and_no_take_back(start):
 
 
 def test_a_faintly_seen_tile_that_is_lifted_out_to_swap_was_still_there():
-    game, faint = Game(""), {"g2": 0.96, ".": 0.04}
-    game.show(". . . g2", d1=faint)
-    assert game.show("b2s . . g2", d1=faint) == ["placed"]
+    game = Game("")
+    game.show(". . . g2", d1={"g2": 0.93, ".": 0.07})
+    assert game.show("b2s . . g2", d1={"g2": 0.7, ".": 0.3}) == ["placed"]
     assert game.show("b2s") == []
     assert game.show("b2s g2") == ["swapped"]
 
