@@ -1,4 +1,4 @@
-"""Turns a network's convolutions into 8-bit arithmetic, which runs them twice as fast."""
+"""Turns a network's convolutions into 8-bit arithmetic, which runs faster."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path

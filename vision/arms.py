@@ -26,7 +26,7 @@ class Arms:
         self._clear: list[Thumbnail] = []
         """The last two scenes with no hand in them."""
         self._since: float | None = None
-        self.changes = 0
+        self._changes = 0
         """Frames that have shown a change since the last clear view."""
 
     @property
@@ -36,19 +36,19 @@ class Arms:
 
     @property
     def _awaited(self) -> bool:
-        return self.changes >= _FRAMES and self.rested < _AT_REST
+        return self._changes >= _FRAMES and self.rested < _AT_REST
 
     def note_change(self, frame_before: Image) -> None:
-        if not self.changes and self._clear:
+        if not self._changes and self._clear:
             # An arm that stops at the board's rim was on its way a frame ago.
             scene = self._clear[-1]
-            self.changes += scene.differs_beyond_shake(scene.retaken(frame_before))
-        self.changes += 1
+            self._changes += scene.differs_beyond_shake(scene.retaken(frame_before))
+        self._changes += 1
 
     def note_clear(self, image: Image, pose: BoardPose) -> None:
-        earlier = self._clear[-1:] if self.changes else self._clear[:-1]
+        earlier = self._clear[-1:] if self._changes else self._clear[:-1]
         self._clear = [*earlier, Thumbnail.of(image, Region.around(pose, _MARGIN))]
-        self.rested, self._since, self.changes = 0.0, None, 0
+        self.rested, self._since, self._changes = 0.0, None, 0
 
     def reach_in(self, image: Image, seconds: float) -> bool:
         return self._awaited and self._arm(image, seconds) is not None
@@ -57,7 +57,7 @@ class Arms:
         self, image: Image, seconds: float, view: View, come: Points, gone: Points
     ) -> bool:
         """Whether a move may be unfinished. `come` and `gone` mark cells whose pieces have."""
-        arm = self._arm(image, seconds) if self.changes else None
+        arm = self._arm(image, seconds) if self._changes else None
         if arm is None:
             return False
         if not self._awaited:

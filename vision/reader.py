@@ -63,7 +63,7 @@ class BoardReader:
         self._tapped = TappedBoard(self._grids)
         self._known = _known_set(profile) if profile.game == game and profile.lessons else None
         self._most_strange = 1.0 if corners is None else _STRANGE_BUT_TAPPED
-        if self._known and self._known.heads:
+        if self._known:
             self._most_strange = 0.0
         self._listed = profile.pieces if profile.game == game else ()
 
@@ -95,7 +95,7 @@ class BoardReader:
         """
         interpreter = INTERPRETERS[game]
         occupied, pieces = interpreter.occupied(cells), interpreter.pieces(cells)
-        if self._known and self._known.heads:
+        if self._known:
             occupied, pieces = self._known.correct(image, pose, cells, pieces, anchors)
         if self._listed:
             pieces = pieces * np.where(
@@ -151,7 +151,9 @@ class BoardReader:
 
 
 def _known_set(profile: Profile) -> "KnownSet | None":
+    """None if the lessons taught nothing."""
     from foureyes.vision.taught.known_set import KnownSet
     from foureyes.vision.taught.teaching import refreshed
 
-    return KnownSet.from_fit(str(profile.game), refreshed(profile).fit)
+    known = KnownSet.from_fit(str(profile.game), refreshed(profile).fit)
+    return known if known and known.heads else None

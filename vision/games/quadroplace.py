@@ -28,9 +28,8 @@ def _colours(cells: Cells) -> Points:
     return judged * (1 - _AS_PICTURED) + cells.middles * exposure * _AS_PICTURED
 
 
-def _two_colours(cells: Cells) -> tuple[Points, Points] | None:
+def _two_colours(colours: Points) -> tuple[Points, Points] | None:
     """Whether each counter is of the second of two colours, and those colours; or None."""
-    colours = _colours(cells)[_counters(cells)]
     if len(colours) < 2:
         return None
     centred = colours - colours.mean(axis=0)
@@ -58,17 +57,18 @@ class CounterInterpreter:
     def pieces(self, cells: Cells) -> Points:
         """Counters are sorted by colour first, so two equally bright sides stay apart."""
         darker = cells.traits[:, 1] - cells.traits[:, 0]
-        sides = _two_colours(cells)
+        colours, counters = _colours(cells), _counters(cells)
+        sides = _two_colours(colours[counters])
         if sides is not None:
             second, means = sides
             # The reader's sense of "darker" is unreliable between two vivid colours. Measure it.
-            light = _colours(cells)[_counters(cells)] @ LUMA
+            light = colours[counters] @ LUMA
             if np.median(light[second]) > np.median(light[~second]):
                 second, means = ~second, means[::-1]
-            seen = darker[_counters(cells)]
+            seen = darker[counters]
             darker = darker * np.sign(seen[second].mean() - seen[~second].mean())
-            away = ((_colours(cells)[:, None] - means) ** 2).sum(axis=2)
-            scatter = _SCATTER**2 + away[_counters(cells)].min(axis=1).mean()
+            away = ((colours[:, None] - means) ** 2).sum(axis=2)
+            scatter = _SCATTER**2 + away[counters].min(axis=1).mean()
             misfit = _TAILS * np.log1p(away / scatter)
             darker = np.clip(misfit[:, 0] - misfit[:, 1], -8, 8) + np.clip(darker / 2, -2, 2)
         chance = np.clip(sigmoid(darker), _LEAST_DOUBT, 1 - _LEAST_DOUBT)
@@ -90,7 +90,8 @@ class CounterInterpreter:
 
     def advice(self, pose: BoardPose, cells: Cells) -> list[str]:
         advice = []
-        if _counters(cells).sum() >= _TOO_MANY_ALIKE and _two_colours(cells) is None:
+        colours = _colours(cells)[_counters(cells)]
+        if len(colours) >= _TOO_MANY_ALIKE and _two_colours(colours) is None:
             advice.append(
                 "The two sides cannot be told apart: all the counters look alike. Use two "
                 "clearly different colours."
