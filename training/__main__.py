@@ -76,11 +76,16 @@ def refine(
 
 
 @app.command()
-def held_out(game: str, folder: Path, count: int = 200) -> None:
+def held_out(
+    game: str,
+    folder: Path,
+    count: int = 200,
+    slotted: Annotated[bool, typer.Option(help="Trays as they are sold, not frames.")] = False,
+) -> None:
     """Render a labelled folder from seeds and styles that training never saw."""
     from training.held_out import write_folder
 
-    write_folder(game, folder, count)
+    write_folder(game, folder, count, slotted)
 
 
 @app.command()

@@ -13,22 +13,28 @@ from training.render.chance import Rng
 from training.render.counters import CounterSet
 from training.render.game_set import GameSet
 from training.render.quarto import QuartoSet
+from training.render.slotted_tray import SlottedTraySet
 from training.render.tabletop import Shot, Tabletop
 from training.render.tray import TraySet
 from training.scenes import FIRST_TEST_SEED
 
 SETS = {"quarto": QuartoSet, "uno-quatro": TraySet, "quadroplace": CounterSet}
+FIRST_SLOTTED_SEED = 8000
+"""From this seed on, three trays in five are slotted. Films of earlier seeds are on record."""
 _ELEVATIONS = 40, 70
 # A cell is labelled when this much of the piece's top (or of the empty cell) and body shows.
 _FACE_SEEN, _BODY_SEEN = 0.85, 0.3
 
 
 def tabletop(
-    game: str, seed: int, elevations: tuple[float, float] = _ELEVATIONS
+    game: str, seed: int, elevations: tuple[float, float] = _ELEVATIONS, slotted: bool | None = None
 ) -> tuple[Tabletop, Rng]:
     """A held-out set, by default seen from where the manual says to put the camera."""
     rng = np.random.default_rng([len(game), 2 * FIRST_TEST_SEED + seed])
-    game_set: GameSet = SETS[game](rng, held_out=True)
+    if slotted is None:
+        slotted = seed >= FIRST_SLOTTED_SEED and seed % 5 < 3
+    style = SlottedTraySet if slotted and game == SlottedTraySet.game else SETS[game]
+    game_set: GameSet = style(rng, held_out=True)
     viewpoint = (
         None if GAMES.grid(game).upright else (rng.uniform(0, 360), rng.uniform(*elevations))
     )
@@ -59,11 +65,11 @@ def label(game: str, shot: Shot) -> dict[str, object]:
     return {"game": game, "corners": shot.corners.round(1).tolist(), "board": board}
 
 
-def write_folder(game: str, folder: Path, count: int) -> None:
+def write_folder(game: str, folder: Path, count: int, slotted: bool = False) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / "labels.jsonl").open("w") as labels:
         for seed in range(count):
-            table, rng = tabletop(game, seed)
+            table, rng = tabletop(game, seed, slotted=slotted)
             camera = table.camera(rng, (1280, 720), rng.uniform(0.6, 0.9), roll=rng.normal(0, 3))
             shot = table.shoot(possible_board(table.set, rng), camera, oversample=1)
             image = sensor.add_noise(rng, sensor.grade(rng, shot.image), rng.uniform(1, 5))

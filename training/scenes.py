@@ -14,6 +14,7 @@ from training.render.game_set import UNKNOWN, GameSet
 from training.render.meshes import Array
 from training.render.quarto import QuartoSet
 from training.render.scene import BOARD, Solid
+from training.render.slotted_tray import SlottedTraySet
 from training.render.tabletop import Shot, Tabletop
 from training.render.tray import TraySet
 
@@ -22,8 +23,9 @@ KINDS = ("quarto", "uno-quatro", "quadroplace", NO_BOARD)
 FIRST_TEST_SEED = 1_000_000
 """Training uses the seeds below this one, and calibration and benchmarks those from it on."""
 
-# Boxed sets are learnt quickly and home-made ones slowly, so these scenes hold only the latter.
-_HOME_MADE_SEEDS = {*range(12_000, 15_500), *range(23_000, 26_000)}
+# Boxed sets are learnt quickly and home-made ones slowly, so this share holds only the latter.
+_HOME_MADE = 0.2
+_SLOTTED = 0.5
 _OVERSAMPLE = 1.4
 _SIZES = (576, 432), (640, 384), (496, 496), (432, 560)
 
@@ -44,16 +46,20 @@ class Labels:
     under_hand: Array
 
 
-def _random_set(kind: str, rng: Rng, seed: int) -> GameSet:
+def _random_set(kind: str, rng: Rng) -> GameSet:
     """Other sizes of board are in the mix, so that the finder can tell them from ours."""
     if kind == "uno-quatro":
         shape = pick(rng, [(6, 7), (int(rng.integers(5, 8)), int(rng.integers(6, 9)))], [6, 1])
-        return TraySet(
-            rng, faces=pick(rng, ["tiles", "discs", "backs"], [12, 11, 0.7]), shape=shape
-        )
+        if chance(rng, _SLOTTED):
+            lifted = rng.choice(shape[1], pick(rng, [0, 1, 2], [14, 1, 1]), replace=False).tolist()
+            faces = pick(rng, ["tiles", "backs"], [50, 1])
+            return SlottedTraySet(rng, faces=faces, shape=shape, lifted=lifted)
+        faces = pick(rng, ["tiles", "discs", "backs"], [6, 15, 0.6])
+        return TraySet(rng, faces=faces, shape=shape, confusing=True)
     if kind == "quadroplace":
-        return CounterSet(rng, side=pick(rng, [8, 10, 6], [14, 1, 0.4]))
-    return QuartoSet(rng, boxed_share=0) if seed in _HOME_MADE_SEEDS else QuartoSet(rng)
+        side = pick(rng, [8, 10, 6], [14, 1, 0.4])
+        return CounterSet(rng, side=side, dished=chance(rng, 0.15), tall=chance(rng, 0.2))
+    return QuartoSet(rng, boxed_share=0) if chance(rng, _HOME_MADE) else QuartoSet(rng)
 
 
 def _loose_pieces(rng: Rng, table: Tabletop) -> list[Solid]:
@@ -75,7 +81,7 @@ def _loose_pieces(rng: Rng, table: Tabletop) -> list[Solid]:
 
 def render(kind: str, seed: int) -> tuple[Shot, GameSet]:
     rng = np.random.default_rng([KINDS.index(kind), seed])
-    game_set = _random_set(kind, rng, seed)
+    game_set = _random_set(kind, rng)
     table = Tabletop(game_set, int(rng.integers(2**31)))
     board = game_set.random_board(rng)
     size = pick(rng, _SIZES, [4, 2, 2, 1])

@@ -61,14 +61,27 @@ def _pair(rng: Rng, maker: int) -> list[Array]:
 
 
 class CounterSet:
-    """With `held_out`, the counters have eight sides, which training never sees."""
+    """With `held_out`, the counters have eight sides, which training never sees.
+
+    A `dished` board has round cells, and `tall` counters are pegs or stacks.
+    """
 
     game = "quadroplace"
     board_to_table = np.eye(4)
 
-    def __init__(self, rng: Rng, held_out: bool = False, side: int = 8) -> None:
+    def __init__(
+        self,
+        rng: Rng,
+        held_out: bool = False,
+        side: int = 8,
+        *,
+        dished: bool = False,
+        tall: bool = False,
+    ) -> None:
         self.rows = self.columns = side
         self.style = pick(rng, ["chequered", "reversi", "printed"], [6, 2, 2])
+        if dished:
+            self.style = "dished"
         self.reach = side / 2 + pick(rng, [rng.uniform(0.05, 0.8), rng.uniform(0.5, 1.5)], [3, 1])
         self.thickness = 0.02 if self.style == "printed" else log_uniform(rng, 0.02, 0.6)
         self.table_top = np.array([(side - 1) / 2, (side - 1) / 2, -self.thickness])
@@ -84,6 +97,9 @@ class CounterSet:
         self.piece_height = 0.015 if shape == "paper" else rng.uniform(0.08, 0.32)
         if shape in ("draught", "disc") and chance(rng, 0.25):
             self.piece_height = rng.uniform(0.3, 0.6)
+        if tall:
+            shape = pick(rng, ["draught", "disc"])
+            self.radius, self.piece_height = rng.uniform(0.22, 0.44), rng.uniform(0.4, 0.9)
         self.mesh = self._counter(rng, shape, meshes.circle(8 if held_out else 16))
         self.finish = textures.surface(
             rng, np.ones(3), 1, grain_strength=log_uniform(rng, 0.02, 0.2)
@@ -196,7 +212,9 @@ class CounterSet:
             for centre in centres:
                 square = self.squares[int(centre.sum() + side + parity) % 2]
                 paint.shape(box, centre, 0.5, square * np.exp(rng.normal(0, veneer)))
-        if self.style != "chequered" or chance(rng, 0.25):
+        if self.style == "dished":
+            self._dishes(rng, paint, centres, ground)
+        elif self.style != "chequered" or chance(rng, 0.25):
             width = 0.013 if self.style == "printed" else log_uniform(rng, 0.015, 0.09)
             for centre in centres:
                 paint.shape(box, centre, 0.5, line, width)
@@ -223,3 +241,15 @@ class CounterSet:
                     paint.letter(chr(65 + index), (along, out), margin * 0.8, lettering)
                     paint.letter(str((index + 1) % 10), (out, along), margin * 0.8, lettering)
         return paint, edge
+
+    def _dishes(self, rng: Rng, paint: Paint, centres: Array, ground: Array) -> None:
+        """Rings, spots in one colour or two, or hollows with a shadow on one side."""
+        radius, shade = rng.uniform(0.3, 0.48), rng.normal(0, 0.04, 2) * chance(rng, 0.5)
+        floor = pick(rng, [ground * rng.uniform(0.7, 1.1), contrasting(rng, ground, 0.1)])
+        floors = floor, pick(rng, [floor, self.squares[0]], [3, 1])
+        rim = pick(rng, [ground * rng.uniform(0.3, 0.7), contrasting(rng, ground, 0.15)])
+        width = rng.uniform(0.02, 0.07)
+        for centre in centres:
+            paint.shape(meshes.circle(), centre, radius, rim)
+            own = floors[int(centre.sum() + self.rows) % 2]
+            paint.shape(meshes.circle(), centre + shade, radius - width, own)

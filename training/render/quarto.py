@@ -82,8 +82,8 @@ class QuartoSet:
         self.squared_up = pick(rng, [None, 0.0, np.pi / 4], [3, 1, 1])
 
     def viewpoint(self, rng: Rng) -> tuple[float, float]:
-        spans = [(14, 25), (25, 55), (55, 75), (75, 90)]
-        elevation = rng.uniform(*pick(rng, spans, [1, 4.7, 4, 0.8]))
+        spans = [(14, 20), (20, 32), (32, 55), (55, 78), (78, 90)]
+        elevation = rng.uniform(*pick(rng, spans, [0.4, 2.6, 3, 2.4, 1.8]))
         lined_up = 45 * rng.integers(8) + rng.normal(0, 4)
         return (lined_up if chance(rng, 0.4) else rng.uniform(0, 360)), elevation
 

@@ -13,6 +13,8 @@ from training.render.meshes import Array
 from training.render.scene import Camera, Lamp, Material, Scene, Texture
 
 _SHADOW_SIZE = 320
+# How a clear solid is blended: its colour over what is there, whose tag stays.
+_OVER: Any = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE
 _DEPTH_ONLY = """#version 330
 uniform mat4 to_clip; in vec3 position; void main() { gl_Position = to_clip * vec4(position, 1); }
 """
@@ -51,6 +53,7 @@ class _Rasteriser:
         headless: dict[str, Any] = {"backend": "egl"} if sys.platform == "linux" else {}
         self._gl: Any = moderngl.create_context(standalone=True, **headless)
         self._gl.enable(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+        self._gl.blend_func = _OVER
         # Board coordinates are left-handed and rows are read back bottom first: the flips cancel.
         self._gl.front_face = "ccw"
         self._depth_program: Any = self._gl.program(_DEPTH_ONLY, "#version 330\nvoid main() {}")
@@ -95,7 +98,7 @@ class _Rasteriser:
         }
         textures: dict[int, Any] = {}
         prepared = set()
-        for solid in scene.solids:
+        for solid in sorted(scene.solids, key=lambda solid: solid.material.opacity < 1):
             program = self._use(solid.material, textures)
             if id(program) not in prepared:
                 prepared.add(id(program))
@@ -103,7 +106,11 @@ class _Rasteriser:
                     program[name].write(value)
             program["to_world"].write(_columns(solid.placement))
             program["turn_normal"].write(_columns(np.linalg.inv(solid.placement[:3, :3]).T))
-            program["tag"] = solid.tag / 255
+            # The fourth channel holds the tag. A clear solid sends its opacity there instead, which
+            # the blending uses and does not store.
+            clear = solid.material.opacity < 1
+            program["tag"] = solid.material.opacity if clear else solid.tag / 255
+            (gl.enable if clear else gl.disable)(moderngl.BLEND)
             vertices, triangles = buffers[solid.mesh]
             layout = [(vertices, "3f 3f 1f", "position", "normal", "brightness")]
             self._keep(gl.vertex_array(program, layout, triangles)).render()

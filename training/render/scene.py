@@ -27,6 +27,8 @@ class Material:
     paint: Texture | None = None
     """An RGBA picture that multiplies the colour. The surface is cut away where it is clear."""
     paint_map: Array = field(default_factory=lambda: np.eye(2, 4))
+    opacity: float = 1.0
+    """Below 1 it is laid over all that is opaque, in the scene's order, and leaves no tag."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,7 @@ _BANK = 400
 
 
 def ink(rgb: Array) -> tuple[float, ...]:
-    return tuple(np.clip(rgb * 255, 0, 255))
+    return tuple(min(max(level * 255, 0), 255) for level in rgb.tolist())
 
 
 def noise(rng: Rng, roughness: float, stretch: float = 1.0, size: int = _SIZE) -> Array:

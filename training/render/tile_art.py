@@ -18,7 +18,7 @@ _FONT_FOLDERS = ("/usr/share/fonts", "/Library/Fonts", "C:/Windows/Fonts")
 _NOT_FOR_DIGITS = ("thin", "hair", "light", "symbol", "d050", "z003", "math", "emoji")
 # With fewer, the reader would learn one typeface, or be tested on too few.
 _FEWEST_FAMILIES = 4
-_MASK = 96
+MASK = 96
 _HUES = (-8, 10), (42, 58), (85, 155), (195, 228)
 WHITE, BLACK = np.full(3, 0.96), np.full(3, 0.08)
 
@@ -43,19 +43,19 @@ def tile_colours(rng: Rng) -> list[Array]:
 
 
 @cache
-def _lettering(font: Path, text: str) -> Texture:
+def lettering(font: Path, text: str) -> Texture:
     """A mask of the text, with room round it for an outline."""
-    face = ImageFont.truetype(font, _MASK * (0.9 if len(text) == 1 else 0.72))
+    face = ImageFont.truetype(font, MASK * (0.9 if len(text) == 1 else 0.72))
     left, top, right, bottom = face.getbbox(text)
-    mask = Image.new("L", (_MASK, _MASK))
-    at = (_MASK - left - right) / 2, (_MASK - top - bottom) / 2
+    mask = Image.new("L", (MASK, MASK))
+    at = (MASK - left - right) / 2, (MASK - top - bottom) / 2
     ImageDraw.Draw(mask).text(at, text, 255, face)
     return np.asarray(mask)
 
 
-def _arrow(mask: Texture, path: Array, width: int, head: float, filled: bool) -> None:
+def arrow(mask: Texture, path: Array, width: int, head: float, filled: bool) -> None:
     """`path` has shape (n, 2), from -1 to 1."""
-    path = (path * 0.42 + 0.5) * _MASK
+    path = (path * 0.42 + 0.5) * MASK
     along = (path[-1] - path[-2]) / np.linalg.norm(path[-1] - path[-2]) * head
     across = along[::-1] * [1, -1]
     tip = np.array([path[-1] - along + across, path[-1] + along * 0.4, path[-1] - along - across])
@@ -68,7 +68,7 @@ def _arrow(mask: Texture, path: Array, width: int, head: float, filled: bool) ->
 
 def _icons(rng: Rng, font: Path) -> list[Texture]:
     """Masks for Swap (arrows both ways), Push (arrows down) and Minus 2."""
-    swap, push = np.zeros((2, _MASK, _MASK), np.uint8)
+    swap, push = np.zeros((2, MASK, MASK), np.uint8)
     pen = int(rng.integers(7, 15)), rng.uniform(13, 21), chance(rng, 0.75)
     angles = np.linspace(0.45, 2.7, 8)
     stroke = pick(
@@ -80,15 +80,15 @@ def _icons(rng: Rng, font: Path) -> list[Texture]:
             np.stack([np.cos(angles), np.sin(angles)], axis=1) * 0.7,
         ],
     )
-    _arrow(swap, stroke, *pen)
-    _arrow(swap, -stroke, *pen)
+    arrow(swap, stroke, *pen)
+    arrow(swap, -stroke, *pen)
     form = pick(rng, ["arrow", "onto a bar", "from a bar", "chevrons"], [3, 1, 1, 1])
     for start, end in [(-0.5, -0.2), (0.3, 0.6)] if form == "chevrons" else [(-0.8, 0.62)]:
-        _arrow(push, np.array([[0, start], [0, end]]), pen[0] + 3, pen[1] * 1.4, pen[2])
+        arrow(push, np.array([[0, start], [0, end]]), pen[0] + 3, pen[1] * 1.4, pen[2])
     if "bar" in form:
         y = 88 if form == "onto a bar" else 10
         cv2.line(push, (18, y), (78, y), 255, pen[0] - 2)
-    return [swap, push, _lettering(font, "-2")]
+    return [swap, push, lettering(font, "-2")]
 
 
 class TileArt:
@@ -122,12 +122,13 @@ class TileArt:
         self.mark_at = side * rng.uniform(0.65, 0.8) if chance(rng, 0.7) else None
         self.marks = rng.permutation([3, 4, 5, 12])
         # Training bends the digits, so that a few typefaces stand for many.
-        self.quirks = np.mgrid[:_MASK, :_MASK].T.astype(np.float32)
+        self.quirks = np.mgrid[:MASK, :MASK].T.astype(np.float32)
         if not held_out and chance(rng, 0.6):
             bends = rng.normal(0, 2, (5, 5, 2)).astype(np.float32)
-            self.quirks += cv2.resize(bends, (_MASK, _MASK), interpolation=cv2.INTER_CUBIC)
+            self.quirks += cv2.resize(bends, (MASK, MASK), interpolation=cv2.INTER_CUBIC)
 
-    def face(self, hue: int, number: int, action: int) -> Texture:
+    def _ground(self, hue: int) -> tuple[Paint, Array, Array]:
+        """A face with nothing stamped on it yet, and the inks for its symbols and its number."""
         own = self.colours[hue]
         paint = Paint(1, BLACK if self.dark_ground else own, 96)
         ink = own if self.dark_ground else self.ink
@@ -139,15 +140,22 @@ class TileArt:
             paint.polygon(oval, WHITE, 0.06 if self.panel == "ring" else None)
         if self.border is not None or self.dark_ground:
             paint.shape(self.outline, (0, 0), 0.97, own if self.dark_ground else self.border, 0.14)
+        return paint, ink, number_ink
+
+    def _digit(self, number: int) -> Texture:
+        bent = cv2.remap(lettering(self.font, str(number)), self.quirks, None, cv2.INTER_LINEAR)
+        digit = np.asarray(bent, np.uint8)
+        if self.underline and number in (6, 9):
+            cv2.line(digit, (30, 88), (66, 88), 255, 5)
+        return digit
+
+    def face(self, hue: int, number: int, action: int) -> Texture:
+        paint, ink, number_ink = self._ground(hue)
         if self.mark_at is not None:
             paint.shape(meshes.circle(self.marks[hue]), self.mark_at, 0.11, ink, 0.04)
         aside = action or self.always_aside
         at, size = self.number_beside_icon if aside else (np.zeros(2), self.size)
-        bent = cv2.remap(_lettering(self.font, str(number)), self.quirks, None, cv2.INTER_LINEAR)
-        digit = np.asarray(bent, np.uint8)
-        if self.underline and number in (6, 9):
-            cv2.line(digit, (30, 88), (66, 88), 255, 5)
-        self._stamp(paint, digit, at, size, number_ink, self.stroke)
+        self._stamp(paint, self._digit(number), at, size, number_ink, self.stroke)
         if action:
             stroke = max(self.stroke, 7) if self.panel else self.stroke
             self._stamp(paint, self.icons[action - 1], self.icon_at, self.icon_size, ink, stroke)
@@ -176,10 +184,10 @@ class TileArt:
         bold = cv2.dilate(mask, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (stroke * 2 + 1,) * 2))
         layers = [(bold, at + self.shadow, edge)] if self.shadow else []
         layers += [(bold, at, edge)] if stroke else []
-        linear = np.array([[self.stretch, -self.slant], [0, 1]]) * size * 2 * paint.scale / _MASK
+        linear = np.array([[self.stretch, -self.slant], [0, 1]]) * size * 2 * paint.scale / MASK
         for shape, centre, rgb in [*layers, (mask, at, ink)]:
             warp = np.column_stack(
-                [linear, paint.to_pixels(centre) - linear @ [_MASK / 2, _MASK / 2]]
+                [linear, paint.to_pixels(centre) - linear @ [MASK / 2, MASK / 2]]
             )
             cover = cv2.warpAffine(shape, warp, paint.pixels.shape[:2]).astype(np.float32) / 255
             paint.pixels[:] = cv2.blendLinear(

@@ -1,4 +1,4 @@
-"""An upright tray, with UNO Quatro tiles or the plain discs of other four-in-a-row games."""
+"""A frame with a window for each cell, holding UNO Quatro tiles or plain four-in-a-row discs."""
 
 from dataclasses import replace
 
@@ -7,7 +7,9 @@ import numpy as np
 from foureyes.calibration.pose import cell_centres
 from foureyes.engine.grid import Board
 from foureyes.engine.uno_quatro.grid import TILE_ACTIONS, TILE_COLOURS, TILE_NUMBERS, UNO_QUATRO
-from training.render import meshes, textures
+from foureyes.engine.uno_quatro.tiles import make_tile
+from training.render import backings, meshes, textures
+from training.render.card_art import CardArt
 from training.render.chance import Rng, chance, colour, household_colour, log_uniform, pick
 from training.render.game_set import UNKNOWN, Piece
 from training.render.meshes import Array, Ring, placement
@@ -17,12 +19,28 @@ from training.render.tile_art import TileArt
 
 _TILES = len(TILE_COLOURS), len(TILE_NUMBERS), len(TILE_ACTIONS)
 _NO_NUMBER = len(TILE_NUMBERS)
+# The box holds 0 to 5, and over half of its tiles have an action.
+_NUMBER_ODDS, _ACTION_ODDS = [1] * 6 + [0.35] * 4, [2.4, 1, 1, 1]
+
+
+def boxed_tile(rng: Rng) -> int:
+    number, action = pick(rng, TILE_NUMBERS, _NUMBER_ODDS), pick(rng, range(4), _ACTION_ODDS)
+    return make_tile(int(rng.integers(len(TILE_COLOURS))), number, action)
+
+
+def random_filling(rng: Rng, rows: int, columns: int, empty: float = 0.5) -> Array:
+    """Which cells hold a tile, some of them floating. An empty tray has odds `empty` to 9."""
+    level = pick(rng, [0, rng.uniform(0, rows), rows + 2], [empty, 8, 1])
+    heights = np.rint(rng.normal(level, 1.5 * bool(level), columns))
+    filled = np.arange(rows)[::-1, None] < heights
+    return filled ^ (rng.random(filled.shape) < pick(rng, [0, 0.1], [5, 1]))
 
 
 class TraySet:
     """With `held_out`, numbers are set in typefaces that training never sees.
 
-    `faces` is "tiles", plain "discs", or the "backs" of tiles.
+    `faces` is "tiles", plain "discs", or the "backs" of tiles. A `confusing` set may have a card or
+    people behind it, and discs of any colour or with large stickers.
     """
 
     game = "uno-quatro"
@@ -34,6 +52,7 @@ class TraySet:
         held_out: bool = False,
         faces: str = "tiles",
         shape: tuple[int, int] = (6, 7),
+        confusing: bool = False,
     ) -> None:
         self.rows, self.columns = shape
         self.faces = faces
@@ -74,8 +93,29 @@ class TraySet:
                 )
         self.mesh = meshes.sweep(self.outline, [*rings, Ring(0, rings[-1].height)])
         self.ornament = pick(rng, [None, "label", "pierced"], [3, 1, 1])
-        self.label_colour = household_colour(rng)
+        self.label_colours, self.label_sizes = [household_colour(rng)] * 4, (0.25, 0.75)
         self.embossing = textures.grain(rng, "mottled"), log_uniform(rng, 0.02, 0.45)
+        self.confusing = confusing
+        self.odd_hue: int | None = None
+        """The place in `disc_colours` of one that no tile has."""
+        if confusing:
+            self._confuse(rng, held_out)
+
+    def _confuse(self, rng: Rng, held_out: bool) -> None:
+        if chance(rng, 0.5):
+            self.art = CardArt(rng, held_out, self.outline)
+        if self.ornament == "label" and chance(rng, 0.7):
+            largest = rng.uniform(0.55, 0.85)
+            self.label_colours = [colour(rng, (0, 360), (0, 0.8), (0.4, 1)) for _ in range(4)]
+            self.label_sizes = largest - 0.05, largest
+        if chance(rng, 0.12):
+            self.odd_hue = int(self.hues[0])
+            white, orange = (
+                colour(rng, (0, 360), (0, 0.15), (0.7, 1)),
+                colour(rng, (20, 40), (0.6, 1), (0.7, 1)),
+            )
+            purple = colour(rng, (250, 330), (0.4, 1), (0.4, 1))
+            self.disc_colours[self.odd_hue] = pick(rng, [white, orange, purple])
 
     def viewpoint(self, rng: Rng) -> tuple[float, float]:
         while True:
@@ -87,10 +127,7 @@ class TraySet:
                 return bearing, elevation
 
     def random_board(self, rng: Rng) -> Board:
-        level = pick(rng, [0, rng.uniform(0, self.rows), self.rows + 2], [0.5, 8, 1])
-        heights = np.rint(rng.normal(level, 1.5 * bool(level), self.columns))
-        filled = np.arange(self.rows)[::-1, None] < heights
-        filled ^= rng.random(filled.shape) < pick(rng, [0, 0.1], [5, 1])
+        filled = random_filling(rng, self.rows, self.columns)
         tiles = rng.integers(1, len(UNO_QUATRO.contents), filled.size)
         plain = tiles - (tiles - 1) % len(TILE_ACTIONS)
         return tuple(
@@ -113,9 +150,9 @@ class TraySet:
             rgb = self.disc_colours[hue] * rng.uniform(0.92, 1)
             material = Material(rgb, self.gloss, self.shininess, *self.embossing, lie * 0.3)
             if self.ornament:
-                face = self._ornamented(rng, rgb)
+                face = self._ornamented(rng, rgb, self.label_colours[hue])
                 material = replace(material, colour=np.ones(3), paint=face, paint_map=lie)
-            traits = hue, _NO_NUMBER, 0, 0
+            traits = UNKNOWN if hue == self.odd_hue else hue, _NO_NUMBER, 0, 0
         else:
             back = self.faces == "backs"
             face = self.back if back else self.art.face(hue, number, action)
@@ -130,13 +167,11 @@ class TraySet:
         solid = Solid(self.mesh, at, material, FIRST_PIECE + cell)
         return Piece([solid], face_points, face_points, traits, (*self.art.colours[hue], 0))
 
-    def _ornamented(self, rng: Rng, rgb: Array) -> Texture:
+    def _ornamented(self, rng: Rng, rgb: Array, label: Array) -> Texture:
         """A disc's face with a label stuck on it, or with a pattern cut through it."""
         paint = Paint(1, rgb, 64, cut=self.ornament == "pierced")
         if self.ornament == "label":
-            paint.shape(
-                self.outline, rng.normal(0, 0.05, 2), rng.uniform(0.25, 0.75), self.label_colour
-            )
+            paint.shape(self.outline, rng.normal(0, 0.05, 2), rng.uniform(*self.label_sizes), label)
         else:
             for _ in range(rng.integers(3, 8)):
                 gap = rng.uniform(-0.6, 0.6, 2) + rng.normal(0, 0.17, (3, 2))
@@ -186,6 +221,13 @@ class TraySet:
                 scale=(*half * 0.98, 1)
             )
             solids.append(Solid(meshes.sheet(1), behind, closed, BOARD))
+        if self.confusing and chance(rng, 0.5):
+            centres = (cell_centres(self.rows, self.columns) - middle) * [1, self.row_pitch]
+            holes = [centre + self.outline.points * self.hole for centre in centres]
+            plane = self._upright(middle[0], middle[1], -self.depth)
+            solids.append(backings.card(rng, plane, half, rgb, holes))
+        if self.confusing and chance(rng, 0.35):
+            solids += backings.people(rng, self.table_top)
         return [*self._stand(rng, rgb, half), *solids, *self._spares(rng)]
 
     def _stand(self, rng: Rng, rgb: Array, half: Array) -> list[Solid]:
