@@ -1,8 +1,8 @@
 """The one interface that every game's rules offer."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, Self
+from typing import Any, Protocol, Self, runtime_checkable
 
 from foureyes.engine.errors import InputError
 from foureyes.engine.grid import Board, Grid
@@ -87,6 +87,14 @@ class Game(Protocol):
         """Sentences on why no legal game leads to this board."""
 
     def start(self, rules: str, players: int) -> Position: ...
+
+
+@runtime_checkable
+class NumberedGame(Protocol):
+    """A game whose pieces bear numbers, though people may play it with plain ones."""
+
+    def without_numbers(self, cells: Collection[int]) -> Game:
+        """The game as it judges a board whose pieces in these cells show no number."""
 
 
 def choose_rules(game: Game, rules: str | None) -> str:

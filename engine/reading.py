@@ -24,6 +24,13 @@ class Reading:
     hand_over_board: bool = False
     corners: NDArray[np.float64] | None = None
     """Shape (4, 2), picture pixels: the centres of the corner cells, clockwise from the first."""
+    unnumbered: NDArray[np.float64] | None = None
+    """Shape (cells,): the chance that a piece there shows no number, as a plain disc does. Its
+    `probabilities` are then spread over the numbers. None if the game's pieces have none."""
+
+    def is_unnumbered(self, cell: int) -> bool:
+        """Whether a piece in that cell is likelier than not to show no number."""
+        return self.unnumbered is not None and bool(self.unnumbered[cell] > 0.5)
 
     def __post_init__(self) -> None:
         shape = (self.grid.size, len(self.grid.contents))

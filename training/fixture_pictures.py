@@ -5,11 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
+from foureyes.engine.uno_quatro.grid import UNO_QUATRO
+from foureyes.engine.uno_quatro.tiles import make_tile
+from foureyes.games.registry import GAMES
 from foureyes.vision.sources.pictures import encode_jpeg
 from training import held_out, scenes
 from training.render.counters import CounterSet
 from training.render.game_set import GameSet
 from training.render.quarto import QuartoSet
+from training.render.slotted_tray import SlottedTraySet
 from training.render.tabletop import Shot, Tabletop
 from training.render.tray import TraySet
 
@@ -25,9 +29,10 @@ def _shoot(
     viewpoint: tuple[float, float],
     board: tuple[int, ...] | None = None,
     hand: bool = False,
+    size: tuple[int, int] = (640, 480),
 ) -> Shot:
     table, rng = Tabletop(game_set, scenes.FIRST_TEST_SEED, viewpoint), _rng(100)
-    camera = table.camera(rng, (640, 480), 0.8)
+    camera = table.camera(rng, size, 0.8)
     extras = table.hand(rng, np.array([1.5, 1.5]), 1.6) if hand else None
     return table.shoot(board or held_out.possible_board(game_set, rng), camera, extras)
 
@@ -41,10 +46,16 @@ def _handed(board: tuple[int, ...], content: int) -> Shot:
 def main() -> None:
     FOLDER.mkdir(parents=True, exist_ok=True)
     quarto = (0, 3, 0, 14, 8, 0, 0, 1, 0, 12, 6, 0, 15, 0, 0, 9)
+    first, second = make_tile(0, 0), make_tile(1, 0)
+    discs = (0,) * 28 + (second,) * 3 + (0,) * 4 + (first,) * 4 + (second, first, second)
+    rows = "b1 y1 . . . . .", "b4s r1p . g3 . . y2", "r4 r0 g0m g5 . y5s y3m"
+    tiles = (0,) * 21 + tuple(map(UNO_QUATRO.contents.index, " ".join(rows).split()))
     labelled = {
         "quarto": _shoot(QuartoSet(_rng(0)), (20, 55), quarto),
         "uno-quatro": _shoot(TraySet(_rng(1)), (12, 10)),
         "quadroplace": _shoot(CounterSet(_rng(2)), (5, 60)),
+        "tray-slotted": _shoot(SlottedTraySet(_rng(4)), (10, 20), tiles, size=(800, 600)),
+        "tray-slotted-empty": _shoot(SlottedTraySet(_rng(4)), (10, 20), (0,) * 42),
     }
     others = {
         "quarto-steep": _shoot(QuartoSet(_rng(0)), (20, 88), quarto),
@@ -54,14 +65,17 @@ def main() -> None:
         "tray-from-behind": _shoot(
             TraySet(_rng(1), faces="backs"), (12, 10), (0,) * 21 + (1,) * 21
         ),
+        "tray-discs": _shoot(TraySet(_rng(5), faces="discs"), (12, 10), discs),
         "ten-by-ten": _shoot(CounterSet(_rng(2), side=10), (5, 60)),
         "one-colour": _shoot(CounterSet(_rng(2)), (5, 60), (0, 1, 0, 0, 0, 0, 0) * 9 + (1,)),
         "no-board": scenes.render(scenes.NO_BOARD, 3 * scenes.FIRST_TEST_SEED)[0],
     }
     for name, shot in (labelled | others).items():
         (FOLDER / f"{name}.jpg").write_bytes(encode_jpeg(shot.image, 82))
+    games = {name: name if name in GAMES else "uno-quatro" for name in labelled}
     labels = [
-        {"file": f"{game}.jpg", **held_out.label(game, shot)} for game, shot in labelled.items()
+        {"file": f"{name}.jpg", **held_out.label(games[name], shot)}
+        for name, shot in labelled.items()
     ]
     labels.append({"file": "no-board.jpg"})
     (FOLDER / "labels.jsonl").write_text("".join(json.dumps(label) + "\n" for label in labels))

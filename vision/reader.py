@@ -92,6 +92,7 @@ class BoardReader:
         if refusal:
             return NoBoard(refusal)
         occupied, pieces = self.contents(image, grid.game, pose, cells)
+        unnumbered = decoder.unnumbered(cells, pieces)
         # What is hidden, or not like a cell at all, says nothing either way.
         strange = np.clip((1 - cells.is_cell) ** 2, detected.doubt, 1).clip(max=self._most_strange)
         blind = np.maximum(cells.under_hand**2, strange)
@@ -101,7 +102,7 @@ class BoardReader:
         pieces = pieces * (1 - blind) + blind / pieces.shape[1]
         chances = np.hstack([1 - occupied, occupied * pieces])
         seen = optics.seen_pose(pose)
-        reading = Reading(grid, chances, cells.visibility, hand, seen.corners)
+        reading = Reading(grid, chances, cells.visibility, hand, seen.corners, unnumbered)
         view = View.of(kind, seen, reading)
         causes = camera_advice.about(image, grid, pose, cells, view.unsure)
         return replace(view, advice=(*decoder.advice(pose, cells), *causes))

@@ -9,7 +9,7 @@ import numpy as np
 
 from foureyes.api.pictures import PictureLike, name_of, picture_of
 from foureyes.engine.errors import InputError
-from foureyes.engine.game import choose_rules
+from foureyes.engine.game import NumberedGame, choose_rules
 from foureyes.games.registry import GAMES
 from foureyes.profiles.choice import Choice, chosen
 from foureyes.referee.events import cell_names
@@ -59,6 +59,8 @@ class Verdict:
     problems: list[str] = field(default_factory=list)
     """Why no legal game leads to this board."""
     camera_advice: list[str] = field(default_factory=list)
+    unnumbered: list[str] = field(default_factory=list)
+    """The cells whose piece shows no number. In `board`, only their colour means anything."""
 
     # No field: verdicts compare, print and convert by the fields above alone.
     _details = _Details()
@@ -88,6 +90,7 @@ class Verdict:
         lines = [f"{self.game}: {self.board}" if self.found else "No board was found."]
         lines += [f"Wins: {', '.join(win.cells)} ({', '.join(win.shared)})" for win in self.wins]
         lines += [f"Unsure of {', '.join(self.unsure)}"] if self.unsure else []
+        lines += [f"No number on {', '.join(self.unnumbered)}"] if self.unnumbered else []
         caption = "<br>".join(map(html.escape, [*lines, *self.problems, *self.camera_advice]))
         jpeg = base64.b64encode(self._details.overlay).decode()
         image = f'<img src="data:image/jpeg;base64,{jpeg}" width="640" alt="The reading">'
@@ -124,6 +127,8 @@ class PhotoReader:
             return Verdict(source, found=False, game=self._game, camera_advice=[view.advice])
         grid = view.reading.grid
         game = GAMES.on(grid)
+        if isinstance(game, NumberedGame):
+            game = game.without_numbers(view.unnumbered)
         rules = choose_rules(game, self._rules)
         return Verdict(
             source,
@@ -138,6 +143,7 @@ class PhotoReader:
             ],
             problems=list(map(self.choice.wording.theirs, game.problems(view.board, rules))),
             camera_advice=list(view.advice),
+            unnumbered=cell_names(grid, view.unnumbered),
         )
 
 

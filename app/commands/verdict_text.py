@@ -47,9 +47,7 @@ def no_board(source: str, view: NoBoard) -> str:
 
 def _diagram(game: Game, view: View) -> Iterator[str]:
     grid = game.grid
-    marks = [
-        grid.contents[held] + "?" * (cell in view.unsure) for cell, held in enumerate(view.board)
-    ]
+    marks = list(map(view.mark, range(grid.size)))
     width = max(map(len, grid.contents)) + 2
     for row in range(grid.rows):
         cells = marks[row * grid.columns : (row + 1) * grid.columns]
@@ -71,10 +69,12 @@ def _pieces(game: Game, view: View) -> Iterator[str]:
 def _findings(game: Game, verdict: Verdict, wording: Wording) -> Iterator[str]:
     if verdict.unsure:
         yield f"Unsure of {listed(verdict.unsure)}: what follows goes by the best guess."
+    if verdict.unnumbered:
+        yield f"No number shows on {listed(verdict.unnumbered)}: only the colour counts there."
     if verdict.problems:
         yield "No legal game leads here:"
         yield from (f"  - {problem}" for problem in verdict.problems)
-    else:
+    elif not verdict.unnumbered:
         yield "The position is legal."
     for win in verdict.wins:
         cells, shared = listed(win.cells), wording.theirs(listed(win.shared))

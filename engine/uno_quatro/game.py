@@ -1,7 +1,8 @@
 """UNO Quatro behind the interface that all games share."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from typing import Self
 
 from foureyes.engine.game import Win
 from foureyes.engine.grid import Board, Grid
@@ -14,6 +15,8 @@ from foureyes.engine.uno_quatro.tray import Tray, floating_tiles, lines_on
 @dataclass(frozen=True)
 class UnoQuatro:
     grid: Grid
+    unnumbered: frozenset[int] = frozenset()
+    """Cells whose tiles count by their colour alone."""
     title = "UNO Quatro"
     call, win = "Four in a row!", "four in a row"
     rule_sets = ("standard",)
@@ -28,12 +31,21 @@ class UnoQuatro:
     def describe(self, content: int) -> str:
         return describe_tile(content)
 
+    def without_numbers(self, cells: Collection[int]) -> Self:
+        return replace(self, unnumbered=frozenset(cells))
+
     def wins(self, board: Board, rules: str) -> list[Win]:
-        return [Win(line.cells, line.shared) for line in lines_on(self.grid, board)]
+        lines = (
+            line if self.unnumbered.isdisjoint(line.cells) else replace(line, number=None)
+            for line in lines_on(self.grid, board)
+        )
+        return [Win(line.cells, line.shared) for line in lines if line.shared]
 
     def problems(self, board: Board, rules: str) -> list[str]:
-        if floating := floating_tiles(self.grid, board):
+        if floating := floating_tiles(self.grid, board, self.unnumbered):
             return list(floating.values())
+        if self.unnumbered:  # A number that does not show may be the one that matched.
+            return []
         tray = Tray.from_board(self.grid, board)
         # After a swap or a push, tiles may have any neighbours, and several lines may appear.
         if any(action_of(tile) in (Action.SWAP, Action.PUSH) for tile in tray.tiles):

@@ -66,8 +66,10 @@ def format_tile(tile: Tile) -> str:
     return UNO_QUATRO.contents[tile]
 
 
-def describe_tile(tile: Tile) -> str:
-    """As a player says it: "blue 1 Push"."""
+def describe_tile(tile: Tile, *, numbered: bool = True) -> str:
+    """As a player says it: "blue 1 Push", or "blue tile" if it shows no number."""
+    if not numbered:
+        return f"{COLOUR_NAMES[colour_of(tile)]} tile"
     words = COLOUR_NAMES[colour_of(tile)], str(number_of(tile)), ACTION_NAMES[action_of(tile)]
     return " ".join(words).strip()
 

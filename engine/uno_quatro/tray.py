@@ -1,6 +1,6 @@
 """The tray: gravity, matching, Swap, Push and lines. All of the game that a camera can see."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import combinations, dropwhile
@@ -61,10 +61,11 @@ def other_side(column: int, swap: Sequence[int]) -> int:
     return sum(swap) - column if column in swap else column
 
 
-def floating_tiles(grid: Grid, board: Board) -> dict[int, str]:
+def floating_tiles(grid: Grid, board: Board, unnumbered: Collection[int] = ()) -> dict[int, str]:
     """The cells whose tile has a gap right under it, each with a sentence that says so."""
     return {
-        cell: f"the {describe_tile(board[cell])} at {grid.cell_name(cell)} is floating:"
+        cell: f"the {describe_tile(board[cell], numbered=cell not in unnumbered)}"
+        f" at {grid.cell_name(cell)} is floating:"
         f" {grid.cell_name(cell + grid.columns)} under it is empty"
         for cell in range(grid.size - grid.columns)
         if board[cell] != EMPTY and board[cell + grid.columns] == EMPTY

@@ -78,6 +78,9 @@ class CounterDecoder:
         chance = np.clip(sigmoid(darker), _LEAST_DOUBT, 1 - _LEAST_DOUBT)
         return np.column_stack([chance, 1 - chance])
 
+    def unnumbered(self, cells: Cells, pieces: Points) -> None:
+        return None
+
     def decode(self, reading: Reading) -> tuple[Board, Points]:
         chances = reading.probabilities
         return tuple(chances.argmax(axis=1).tolist()), chances.max(axis=1)

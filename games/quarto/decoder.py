@@ -40,6 +40,9 @@ class QuartoDecoder:
         has = np.clip(has, _LEAST_DOUBT, 1 - _LEAST_DOUBT)[:, None]
         return np.where(_HAS_TRAIT, has, 1 - has).prod(axis=2)
 
+    def unnumbered(self, cells: Cells, pieces: Points) -> None:
+        return None
+
     def decode(self, reading: Reading) -> tuple[Board, Points]:
         found = posterior(np.log(reading.probabilities + 1e-12), _DUPLICATE)
         confidence = found.chances[np.arange(len(found.board)), found.board]

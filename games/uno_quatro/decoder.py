@@ -5,13 +5,16 @@ import numpy as np
 from foureyes.calibration.pose import BoardPose, Points
 from foureyes.engine.grid import EMPTY, Board
 from foureyes.engine.reading import Reading
-from foureyes.engine.uno_quatro.grid import TILE_NUMBERS, UNO_QUATRO
-from foureyes.engine.uno_quatro.tiles import ACTION_NAMES, COLOUR_NAMES
+from foureyes.engine.uno_quatro.grid import TILE_ACTIONS, TILE_COLOURS, TILE_NUMBERS, UNO_QUATRO
+from foureyes.engine.uno_quatro.tiles import ACTION_NAMES, COLOUR_NAMES, make_tile
 from foureyes.vision.reading.cells import Cells, sigmoid, softmax
 from foureyes.vision.reading.crops import CropShape
 from foureyes.vision.reading.kind import COLOUR, BoardKind, Trait
 from foureyes.vision.reading.networks import CellNetwork, Pattern
 
+_TILES = len(TILE_COLOURS), len(TILE_NUMBERS), len(TILE_ACTIONS)
+# No number of a plain disc is likelier than this, even where a profile lists only some numbers.
+_BY_CHANCE = 0.25
 # The share of each trait's probability that is spread evenly. The real action symbols are unknown.
 _DOUBTS = 0.002, 0.002, 0.01
 # The odds of a tile above a gap. Low enough to overrule a doubtful cell, and not a clear one.
@@ -21,6 +24,19 @@ _FLOATING = 0.004
 _LEGIBLE, _ILLEGIBLE_COST = (0.3, 0.55), 4.0
 # Degrees between the camera and the tray's face, below which the frame hides part of each tile.
 _TOO_OBLIQUE = 42
+
+
+def _likeliest_tiles(reading: Reading) -> tuple[Points, Points]:
+    """For each cell, its tile if it holds one, and the chance that this is right."""
+    tiles = reading.probabilities[:, 1:] / reading.probabilities[:, 1:].sum(axis=1, keepdims=True)
+    tile, share = 1 + tiles.argmax(axis=1), tiles.max(axis=1)
+    for cell, blank in enumerate(() if reading.unnumbered is None else reading.unnumbered):
+        if reading.is_unnumbered(cell):
+            colours = tiles[cell].reshape(len(TILE_COLOURS), -1).sum(axis=1)
+            # With a number for each colour, discs match by number only where they do by colour.
+            colour = int(colours.argmax())
+            tile[cell], share[cell] = make_tile(colour, number=colour), colours[colour] * blank
+    return tile, share
 
 
 class TrayDecoder:
@@ -41,6 +57,12 @@ class TrayDecoder:
         ]
         return np.einsum("ic,in,ia->icna", *traits).reshape(len(colour), -1)
 
+    def unnumbered(self, cells: Cells, pieces: Points) -> Points:
+        """Teaching may have made a number of marks that the network takes for none."""
+        blank = softmax(cells.trait_logits(self.network)[1])[:, -1]
+        named = pieces.reshape(-1, *_TILES).sum(axis=(1, 3)).max(axis=1)
+        return np.minimum(blank, (1 - named) / (1 - _BY_CHANCE))
+
     def decode(self, reading: Reading) -> tuple[Board, Points]:
         """Weighs every way to fill each column, since tiles rest on one another."""
         rows, columns = reading.grid.rows, reading.grid.columns
@@ -50,10 +72,8 @@ class TrayDecoder:
         scores = fillings @ np.log(1 - empty) + (1 - fillings) @ np.log(empty)
         weights = softmax(scores.T + gaps * np.log(_FLOATING))
         filled, chance = fillings[weights.argmax(axis=1)].T.ravel(), (weights @ fillings).T.ravel()
-        tiles = reading.probabilities[:, 1:]
-        board = filled * (1 + tiles.argmax(axis=1))
-        sure = np.where(filled, chance * tiles.max(axis=1) / tiles.sum(axis=1), 1 - chance)
-        return tuple(board.tolist()), sure
+        tile, share = _likeliest_tiles(reading)
+        return tuple((filled * tile).tolist()), np.where(filled, chance * share, 1 - chance)
 
     def refusal(self, pose: BoardPose, cells: Cells, measured: tuple[int, int]) -> str | None:
         if cells.in_frame.mean() < 0.93:

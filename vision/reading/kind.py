@@ -27,6 +27,9 @@ class Decoder(Protocol):
     def pieces(self, cells: Cells) -> Points:
         """Shape (cells, contents - 1): which piece each cell holds, if it holds one."""
 
+    def unnumbered(self, cells: Cells, pieces: Points) -> Points | None:
+        """As `Reading.unnumbered`. `pieces` are as above, after any teaching."""
+
     def decode(self, reading: Reading) -> tuple[Board, Points]:
         """The likeliest whole board, and the probability that each of its cells is right."""
 

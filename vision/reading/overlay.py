@@ -33,7 +33,7 @@ def draw_overlay(image: Image, view: View, highlight: Iterable[int] = ()) -> Ima
         unsure = cell in view.unsure
         if view.board[cell] == EMPTY and not unsure:
             continue
-        text = f"{grid.cell_name(cell)} {grid.contents[view.board[cell]]}{'?' * unsure}"
+        text = f"{grid.cell_name(cell)} {view.mark(cell)}"
         font = cv2.FONT_HERSHEY_SIMPLEX, max(0.3, unit / 190)
         (width, height), _ = cv2.getTextSize(text, *font, pen)
         left = x - width // 2

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from foureyes.calibration.pose import BoardPose
-from foureyes.engine.grid import Board
+from foureyes.engine.grid import EMPTY, Board
 from foureyes.engine.reading import Reading
 from foureyes.vision.reading.kind import BoardKind
 
@@ -25,6 +25,18 @@ class View:
     """The cells of `board` that we would not swear to."""
     advice: tuple[str, ...] = ()
     """Sentences on how to move the camera, or on what else keeps us from reading the board."""
+
+    @property
+    def unnumbered(self) -> tuple[int, ...]:
+        """The cells whose piece shows no number. The one that `board` gives it means nothing."""
+        held = (cell for cell, content in enumerate(self.board) if content != EMPTY)
+        return tuple(filter(self.reading.is_unnumbered, held))
+
+    def mark(self, cell: int) -> str:
+        """A cell for people: its notation less a number that is not there, and "?" if unsure."""
+        notation = self.reading.grid.contents[self.board[cell]]
+        shown = notation[0] if self.reading.is_unnumbered(cell) else notation
+        return shown + "?" * (cell in self.unsure)
 
     @classmethod
     def of(

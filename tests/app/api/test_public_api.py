@@ -22,7 +22,7 @@ VALUES = {
     "Advice": "value proven move reason cells board_after fields",
     "Outcome": "winner cells",
     "Solution": "move value proven reason",
-    "Verdict": "source found game board unsure corners wins problems camera_advice",
+    "Verdict": "source found game board unsure corners wins problems camera_advice unnumbered",
     "WinningGroup": "cells shared",
 }
 

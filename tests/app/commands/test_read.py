@@ -26,6 +26,7 @@ def test_json_has_the_board_its_corners_and_the_win(run, tmp_path):
             "wins": [{"cells": ["a1", "b2", "c3", "d4"], "shared": ["tall"]}],
             "problems": [],
             "camera_advice": [],
+            "unnumbered": [],
         }
     ]
 
