@@ -11,6 +11,8 @@ import typer
 from foureyes import terminal
 from foureyes.engine.compiled import when_compiling
 from foureyes.engine.errors import InputError
+from foureyes.engine.wording import phrase
+from foureyes.languages import ENGLISH
 
 # Each is the function of the same name in the module of the same name under `commands`. Only the
 # one that is run gets imported, so the list of commands appears at once.
@@ -21,6 +23,7 @@ COMMANDS = {
     "replay": "Referee a folder of photos, a video or a stored record.",
     "advise": "Find the best move for a typed position or a photo.",
     "review": "Go over a stored game, move by move.",
+    "games": "List the stored games, or export one.",
     "report": "Make one zip of the last game, for a bug report.",
     "calibrate": "Teach it one particular set and camera.",
     "profiles": "List, export, import or delete what has been taught.",
@@ -36,7 +39,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command, and exit with its status."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     terminal.tolerate_any_encoding()
-    when_compiling(lambda: terminal.note("Compiling the search; this happens only once."))
+    terminal.speak_in(ENGLISH)
+    when_compiling(lambda: terminal.note(phrase("Compiling the search; this happens only once.")))
     try:
         if arguments and arguments[0] in COMMANDS:
             _run(arguments[0], arguments[1:])

@@ -7,6 +7,8 @@ import sys
 from collections.abc import Generator, Iterable, Mapping
 from typing import Any, TypeVar
 
+from foureyes.languages import ENGLISH, language
+
 T = TypeVar("T")
 
 NO_BOARD = 1
@@ -18,6 +20,21 @@ DIFFERS = 3
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
+_spoken = ENGLISH
+
+
+def speak_in(code: str) -> None:
+    """From now on, each `Phrase` that is printed is put in this language."""
+    global _spoken
+    _spoken = code
+
+
+def in_words(text: object) -> str:
+    """A phrase, or an error that holds one, in the terminal's language."""
+    said = text.args[0] if isinstance(text, ValueError) and len(text.args) == 1 else text
+    return language(_spoken).say(said) if isinstance(said, str) else str(text)
+
+
 def printable(text: object) -> str:
     """Text that cannot move the cursor, change colours or retitle the window."""
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], str(text))
@@ -25,7 +42,7 @@ def printable(text: object) -> str:
 
 def say(text: object = "") -> None:
     """A result, on standard output."""
-    print(printable(text), flush=True)
+    print(printable(in_words(text)), flush=True)
 
 
 def say_json(fields: Mapping[str, Any]) -> None:
@@ -35,12 +52,12 @@ def say_json(fields: Mapping[str, Any]) -> None:
 
 def note(text: object) -> None:
     """Progress or a remark, on standard error."""
-    print(printable(text), file=sys.stderr, flush=True)
+    print(printable(in_words(text)), file=sys.stderr, flush=True)
 
 
 def complain(error: object) -> None:
     """An error, as one line on standard error."""
-    note(f"foureyes: {' '.join(str(error).splitlines())}")
+    note(f"foureyes: {' '.join(in_words(error).splitlines())}")
 
 
 def progress(items: Iterable[T], label: str, total: int | None = None) -> Generator[T, None, None]:

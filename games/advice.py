@@ -11,6 +11,7 @@ from typing import Any, Literal, Protocol, TypeVar, runtime_checkable
 
 from foureyes.engine.errors import InputError
 from foureyes.engine.grid import Board
+from foureyes.engine.wording import phrase
 
 P = TypeVar("P")
 
@@ -47,6 +48,25 @@ class Advice:
     fields: Mapping[str, object] = field(default_factory=dict)
     """The move in this game's own JSON fields, such as `cell` and `give`."""
 
+    @property
+    def arrows(self) -> list[list[object]]:
+        """From and to, by the cells' names, if the move takes a piece across the board."""
+        return [[self.fields["from"], self.fields["cell"]]] if self.fields.get("from") else []
+
+    @property
+    def worth(self) -> str:
+        """As a sentence."""
+        proven = {
+            "win": phrase("A proven win."),
+            "draw": phrase("A proven draw."),
+            "loss": phrase("A proven loss."),
+        }
+        return (
+            proven[self.value]
+            if self.proven and self.value in proven
+            else phrase("Not proven best.")
+        )
+
     def as_json(self) -> dict[str, object]:
         return {
             "value": self.value,
@@ -71,6 +91,48 @@ class ReviewedMove:
     verdict: Literal["best", "missed_win", "mistake", "lost_the_game", "unknown"]
     comment: str = ""
     """What was better, when something was."""
+    cell: int | None = None
+    """Where the move was made."""
+    better: int | None = None
+    """Where it should have been."""
+
+    @property
+    def judgement(self) -> str:
+        """The verdict as a sentence, if it is a bad one."""
+        return {
+            "missed_win": phrase("Missed a win."),
+            "mistake": phrase("A mistake."),
+            "lost_the_game": phrase("This lost the game."),
+        }.get(self.verdict, "")
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A step of play that never happened at the table: of a better line, or of a second try."""
+
+    move: str
+    """In notation."""
+    message: str
+    board: Board
+    """Afterwards."""
+    cells: tuple[int, ...] = ()
+    """To mark."""
+
+
+@dataclass(frozen=True)
+class Retry:
+    """A game that is taken up again from one of its moves, against the computer."""
+
+    moments: Sequence[Moment]
+    board: Board
+    prompt: str
+    hand: int | None = None
+    """The content that must be placed."""
+    cells: Mapping[str, int] = field(default_factory=dict)
+    """The moves that tapping a cell makes, in notation."""
+    pieces: Mapping[str, int] = field(default_factory=dict)
+    """And tapping a piece, which is a content."""
+    line: tuple[int, ...] = ()
 
 
 class Adviser(Protocol[P]):
@@ -96,12 +158,16 @@ class Adviser(Protocol[P]):
         """The computer's own move. Its `move` is in the first person, for a human to carry out."""
 
 
-@runtime_checkable
 class Reviewer(Protocol):
-    """An adviser that can also go over a game."""
+    """The `REVIEWER` of a game's `review.py`. Each method takes the game's last referee."""
 
-    def review(self, positions: Sequence[Any], seconds: float | None = None) -> list[ReviewedMove]:
-        """`positions` are those of one game in order, without any that were taken back."""
+    def review(self, referee: Any, seconds: float | None = None) -> list[ReviewedMove]: ...
+
+    def better_line(self, referee: Any, step: int, seconds: float | None = None) -> list[Moment]:
+        """The best move in place of a step of the review, and what follows with best play."""
+
+    def retry(self, referee: Any, step: int, moves: Sequence[str]) -> Retry:
+        """After `moves` in place of that step, and then the computer's replies."""
 
 
 @runtime_checkable

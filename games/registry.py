@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
     from foureyes.calibration.profile import Profile
-    from foureyes.games.advice import Adviser
+    from foureyes.games.advice import Adviser, Reviewer
     from foureyes.games.moves import Moves
     from foureyes.referee.protocol import Referee
     from foureyes.vision.reader import BoardReader
@@ -55,6 +55,14 @@ class Registry:
 
     def adviser(self, name: str) -> "Adviser[Any]":
         return self._module(name, ".adviser").ADVISER
+
+    def reviewer(self, name: str) -> "Reviewer | None":
+        exists = (self.folder(name) / "review.py").is_file()
+        return self._module(name, ".review").REVIEWER if exists else None
+
+    def piece_sizes(self, name: str) -> tuple[float, float, float] | None:
+        """If pieces can hide one another: their radius, least and greatest height, in cells."""
+        return getattr(self._module(name), "PIECE_SIZES", None)
 
     def moves(self, name: str) -> "Moves[Any]":
         return self._module(name, ".moves").MOVES

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from foureyes.engine.wording import phrase
 from foureyes.referee.events import Event, event
 from foureyes.referee.journal import Entry
 from foureyes.referee.record_file import RecordError
@@ -55,8 +56,14 @@ class Autosave:
         return self.recorder.path
 
     def _warn(self, error: OSError, closing: bool, now: Event) -> list[Event]:
-        outlook = "Its last moves are lost" if closing else "Play on, and I will keep trying"
-        message = f"I cannot save the game: {error.strerror or error}. {outlook}."
+        cause = error.strerror or str(error)
+        message = (
+            phrase("I cannot save the game: {cause}. Its last moves are lost.", cause=cause)
+            if closing
+            else phrase(
+                "I cannot save the game: {cause}. Play on, and I will keep trying.", cause=cause
+            )
+        )
         if message == self.trouble:
             return []
         self.trouble = message

@@ -1,19 +1,22 @@
 """What the referee announces."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from foureyes.engine.game import Game
 from foureyes.engine.grid import Board, Grid
-from foureyes.engine.wording import listed
+from foureyes.engine.wording import at, listed, phrase, who
 
 if TYPE_CHECKING:
     from foureyes.referee.protocol import Fault, Question
 
 # Bookkeeping that would only interrupt the players if it were said aloud.
 _SILENT = frozenset({"corrected", "ended", "handed"})
+# What a quiet voice still says, besides results and remarks on a call.
+_PRESSING = frozenset(
+    {"illegal", "restored", "question", "reopened", "match_over", "hint", "computer"}
+)
 RESULTS = frozenset({"won", "drawn", "scored", "missed_call", "lapsed"})
 """The events that are announced only when they are all but certain."""
 
@@ -24,7 +27,7 @@ class Event:
 
     name: str
     message: str
-    """Calls the players "Player 1", "Player 2": the table puts their names in."""
+    """Best a `Phrase`. It has "Player 1" and "on a1": the table puts names and places in."""
     fields: Mapping[str, Any] = field(default_factory=dict)
     """Plain JSON values, with cells, pieces and boards in notation."""
     frame: int = 0
@@ -36,21 +39,21 @@ class Event:
     def spoken(self) -> bool:
         return self.name not in _SILENT or ("player" in self.fields and self.name == "corrected")
 
-    def as_a_guess(self, why: str = "My best guess") -> "Event":
-        return replace(
-            self, message=f"{why}: {self.message}", fields={**self.fields, "guessed": True}
+    @property
+    def pressing(self) -> bool:
+        """A fault, a question or a result, which even a quiet voice says."""
+        return self.name in _PRESSING | RESULTS or (
+            self.name == "unclear" and "kind" in self.fields
         )
 
-    def with_names(self, names: Sequence[str]) -> "Event":
-        fields = dict(self.fields)
-        if "options" in fields:
-            fields["options"] = [name_players(option, names) for option in fields["options"]]
-        return replace(self, message=name_players(self.message, names), fields=fields)
+    def as_a_guess(self) -> "Event":
+        message = phrase("My best guess: {what}", what=self.message)
+        return replace(self, message=message, fields={**self.fields, "guessed": True})
 
     def to_json(self) -> dict[str, Any]:
         time = {} if self.seconds is None else {"seconds": round(self.seconds, 3)}
         head = {"event": self.name, "frame": self.frame, **time}
-        return {**head, **self.fields, "message": self.message}
+        return {**head, **self.fields, "message": str(self.message)}
 
     @classmethod
     def from_json(cls, line: Mapping[str, Any]) -> "Event":
@@ -74,8 +77,10 @@ def event(name: str, message: str, **fields: Any) -> Event:
 
 def placed(game: Game, player: int, cell: int, piece: int) -> Event:
     """`piece` is an index into `Grid.contents`."""
-    where = game.grid.cell_name(cell)
-    message = f"Player {player} places {game.describe(piece)} on {where}."
+    where, what = game.grid.cell_name(cell), the_piece(game, piece)
+    message = phrase(
+        "{player} places {piece} {where}.", player=who(player), piece=what, where=at(where)
+    )
     return event("placed", message, player=player, cell=where, piece=game.grid.contents[piece])
 
 
@@ -93,24 +98,32 @@ def illegal(grid: Grid, fault: "Fault") -> Event:
 
 
 def ended(grid: Grid, board: Board, winner: int | None) -> Event:
-    result = "with no winner" if winner is None else f"won by Player {winner}"
-    return event(
-        "ended", f"The game ended, {result}.", board=grid.format_board(board), winner=winner
+    message = (
+        phrase("The game ended, won by {player}.", player=who(winner))
+        if winner
+        else phrase("The game ended, with no winner.")
     )
+    return event("ended", message, board=grid.format_board(board), winner=winner)
+
+
+def result_in_words(winner: int | None) -> str:
+    return phrase("{player} has won.", player=who(winner)) if winner else phrase("A draw.")
 
 
 def corrected(game: Game, before: Board, after: Board, player: int | None = None) -> Event:
     """With `player`, whose turn it is has changed too."""
     grid, cells = game.grid, differing(before, after)
-    words = [
-        f"{grid.cell_name(cell)} is {game.describe(after[cell]) if after[cell] else 'empty'}"
-        for cell in cells
+    words: list[str] = [
+        phrase("{piece} is {where}", piece=the_piece(game, after[c]), where=cells_at(grid, [c]))
+        if after[c]
+        else phrase("nothing is {where}", where=cells_at(grid, [c]))
+        for c in cells
     ]
-    words += [f"it is Player {player}'s turn"] if player else []
-    why = listed(words) if words else "the moves were made in another order"
+    words += [phrase("it is {player}'s turn", player=who(player))] if player else []
+    why = listed(words) if words else phrase("the moves were made in another order")
     return event(
         "corrected",
-        f"Correction: {why}.",
+        phrase("Correction: {what}.", what=why),
         cells=[grid.cell_name(cell) for cell in cells],
         was=[grid.contents[before[cell]] for cell in cells],
         pieces=[grid.contents[after[cell]] for cell in cells],
@@ -132,7 +145,12 @@ def cells_in_words(grid: Grid, cells: Iterable[int]) -> str:
     return listed(cell_names(grid, cells))
 
 
-def name_players(sentence: str, names: Sequence[str]) -> str:
-    """Put each player's name, where one is given, in place of "Player N"."""
-    given = {f"Player {number}": name for number, name in enumerate(names, 1) if name}
-    return re.sub(r"Player \d", lambda match: given.get(match[0], match[0]), sentence)
+def cells_at(grid: Grid, cells: Iterable[int]) -> str:
+    """ "on a1 and b2", which a table puts in the words of the real board."""
+    return at(*cell_names(grid, cells))
+
+
+def the_piece(game: Game, content: int) -> str:
+    """With its article and noun. A game that has better words than these has a `refer`."""
+    refer = getattr(game, "refer", None)
+    return refer(content) if refer else phrase("the {kind} piece", kind=game.describe(content))

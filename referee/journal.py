@@ -6,6 +6,7 @@ from typing import Any
 
 from foureyes.engine.errors import InputError
 from foureyes.engine.grid import EMPTY, Board, Grid
+from foureyes.referee.evening import Evening
 from foureyes.referee.events import Event
 from foureyes.referee.history import BACK, SET, START, Deed, History, Ply, Setup, Time, settled
 from foureyes.referee.protocol import Action, Games, Settings
@@ -30,6 +31,8 @@ class Stored:
     clock: float
     vouched: dict[int, bool] = field(default_factory=dict)
     """The cells that a person has spoken for, and whether each holds a piece."""
+    evening: Evening = field(default_factory=Evening)
+    hosting: Mapping[str, Any] = field(default_factory=dict)
 
 
 def changes(before: History | None, now: History, clock: float) -> list[Change]:
@@ -38,9 +41,9 @@ def changes(before: History | None, now: History, clock: float) -> list[Change]:
     pairs = enumerate(zip(old, now.plies, strict=False))
     shared = min(len(old), len(now.plies))
     keep = next(
-        (i for i, (a, b) in pairs if a is not b and _line(before, a) != _line(now, b)), shared
+        (i for i, (a, b) in pairs if a is not b and line_of(before, a) != line_of(now, b)), shared
     )
-    lines = [_line(now, ply) for ply in now.plies[keep:]]
+    lines = [line_of(now, ply) for ply in now.plies[keep:]]
     if keep == len(old):
         return lines
     return [{"do": "revise", "keep": keep, "lines": lines, "clock": clock}]
@@ -52,11 +55,14 @@ def rebuilt(games: Games, entries: Sequence[Entry]) -> Stored:
     grid = replace(games.named(first["game"]).grid, rows=first["rows"], columns=first["columns"])
     choices = {name: first[name] for name in ("rules", "strict", "players", "options")}
     names, lines, vouched = first["names"], list[Change](), {}
+    choices["family"], evening, hosting = bool(first.get("family")), Evening(), dict[str, Any]()
     for change in (entry.change for entry in entries):
+        evening = Evening.from_json(change["evening"]) if "evening" in change else evening
+        hosting = dict(change.get("hosting", hosting))
         match change["do"]:
             case "revise":
                 lines[change["keep"] :] = change["lines"]
-            case "rename":
+            case "rename" | "seat":
                 names = change["names"]
             case "vouch":
                 vouched = {
@@ -70,11 +76,11 @@ def rebuilt(games: Games, entries: Sequence[Entry]) -> Stored:
     )
     history = History(setup, (EMPTY,))
     for line in lines:
-        history = _redone(history, line, renames=first["version"] == 1)
-    return Stored(history, float(entries[-1].change["clock"]), vouched)
+        history = redone(history, line, renames=first["version"] == 1)
+    return Stored(history, float(entries[-1].change["clock"]), vouched, evening, hosting)
 
 
-def _line(history: History | None, ply: Ply) -> Change:
+def line_of(history: History | None, ply: Ply) -> Change:
     assert history
     deed, grid = ply.deed, history.setup.game.grid
     action, board = deed.action, grid.format_board(ply.referee.board)
@@ -88,18 +94,27 @@ def _line(history: History | None, ply: Ply) -> Change:
         line = {"do": "correct", "board": board}
     else:
         piece = history.names[deed.piece] if deed.piece else action.piece
+        made = replace(action, player=ply.mover or action.player, piece=piece)
         line = {
+            **line_of_action(grid, made, deed.time.clock),
             "do": "follow" if deed.follows else "play",
-            "action": action.name,
-            "player": ply.mover or action.player,
-            "cells": [grid.cell_name(cell) for cell in action.cells],
-            "piece": None if piece is None else grid.contents[piece],
             **({"credited": deed.credited} if deed.credited else {}),
         }
     return {**line, "clock": deed.time.clock}
 
 
-def _redone(history: History, line: Change, *, renames: bool) -> History:
+def line_of_action(grid: Grid, action: Action, clock: float) -> Change:
+    return {
+        "do": "play",
+        "action": action.name,
+        "player": action.player,
+        "cells": [grid.cell_name(cell) for cell in action.cells],
+        "piece": None if action.piece is None else grid.contents[action.piece],
+        "clock": clock,
+    }
+
+
+def redone(history: History, line: Change, *, renames: bool = False) -> History:
     """With `renames`, as in version 1, a corrected piece has been what it now is all along."""
     grid, time = history.setup.game.grid, Time(clock=float(line["clock"]))
     if line["do"] == "back":

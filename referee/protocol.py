@@ -7,18 +7,22 @@ could come next, plays the one that is chosen, and says what is wrong with any o
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from foureyes.engine.game import Game
+from foureyes.engine.errors import InputError
+from foureyes.engine.game import Game, plain_name
 from foureyes.engine.grid import Board, Grid
+from foureyes.engine.wording import listed
 from foureyes.referee.events import Event
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
+
+MODES = ("announce", "family", "strict")
 
 
 @dataclass(frozen=True)
@@ -30,8 +34,29 @@ class Settings:
     strict: bool = False
     players: int | None = None
     names: tuple[str, ...] = ()
+    """By seat at a table, and by player in a stored game."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """Plain JSON values that only one game reads, such as a time limit."""
+    family: bool = False
+    """A win is waited for, then hinted at, then called. It is never set with `strict`."""
+
+    @property
+    def mode(self) -> str:
+        return "strict" if self.strict else "family" if self.family else "announce"
+
+    @property
+    def awaits_calls(self) -> bool:
+        """The players are to find a win by themselves, so nothing may give one away."""
+        return self.strict or self.family
+
+    def in_mode(self, mode: str | None) -> "Settings":
+        if mode is None:
+            return self
+        if (mode := plain_name(str(mode))) not in MODES:
+            raise InputError(f"the mode is {listed(MODES, 'or')}, not {mode!r}")
+        if self.strict and mode != "strict":
+            raise InputError(f"strict is a mode too: choose it or {mode}")
+        return replace(self, strict=mode == "strict", family=mode == "family")
 
 
 @dataclass(frozen=True)
@@ -137,6 +162,8 @@ class Referee(ABC):
     traits: ClassVar[Sequence[Trait]] = ()
     relabellings: ClassVar[Sequence[tuple[int, ...]]] = ()
     """Other orders of the contents, in any of which a whole view may name the pieces."""
+    usual_move: ClassVar[str] = "place"
+    """The action that a written game need not name."""
 
     @classmethod
     @abstractmethod

@@ -3,20 +3,22 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
+from foureyes.engine import wording
 from foureyes.engine.errors import InputError
 from foureyes.referee.events import Event
 from foureyes.referee.journal import Entry
 
 SUFFIX = ".jsonl"
 FORMAT = "foureyes-record"
-VERSION = 2
+VERSION = 3
 """The one that is written. All earlier ones are read."""
 DAMAGE = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
 """What wrong values in a line raise."""
-# A four-round match takes about 100 kB.
+# A four-round match takes about 300 kB.
 _LARGEST = 32 * 2**20
 
 
@@ -74,9 +76,22 @@ def records_by_age(folder: Path) -> Iterator[Path]:
             yield path
 
 
+def records_by_interest(folder: Path) -> Iterator[Path]:
+    """The newest first, but those with no move last: clearing a board begins an empty record."""
+    empty = []
+    for path in records_by_age(folder):
+        entries = [entry for _, entry in _lines(contents(path))]
+        # One that is damaged is not passed over in silence.
+        if any(not e or any("cell" in said.fields for said in e.events) for e in entries):
+            yield path
+        else:
+            empty.append(path)
+    yield from empty
+
+
 def encode(entries: Sequence[Entry], *, opening: bool) -> bytes:
     """With `opening`, the first entry is the record's first, and says what the file is."""
-    lines = [{**e.change, "events": [said.to_json() for said in e.events]} for e in entries]
+    lines = [{**e.change, "events": [*map(_stored, e.events)]} for e in entries]
     if opening and lines:
         lines[0] = {"format": FORMAT, "version": VERSION, **lines[0]}
     return "".join(json.dumps(line) + "\n" for line in lines).encode()
@@ -103,9 +118,20 @@ def _lines(data: bytes) -> Iterator[tuple[int, Entry | None]]:
         yield from ((number, entry) for entry in parts)
 
 
+def _stored(said: Event) -> dict[str, Any]:
+    """With the making of its sentence, so that it can be said again in any language."""
+    made = wording.to_json(said.message)
+    return said.to_json() | ({"phrase": made} if isinstance(made, dict) else {})
+
+
+def _restored(line: dict[str, Any]) -> Event:
+    made, said = wording.from_json(line.pop("phrase", "")), Event.from_json(line)
+    return replace(said, message=wording.retexted(made, said.message))
+
+
 def _entry(text: str) -> Entry | None:
     try:
         change = json.loads(text)
-        return Entry(change, tuple(Event.from_json(said) for said in change.pop("events")))
+        return Entry(change, tuple(map(_restored, change.pop("events"))))
     except DAMAGE:
         return None

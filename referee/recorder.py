@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -15,7 +15,7 @@ from foureyes.referee.record_file import (
     Salvage,
     contents,
     encode,
-    records_by_age,
+    records_by_interest,
     salvage,
 )
 
@@ -36,9 +36,9 @@ class Recorder:
 
     @classmethod
     def resuming(cls, records: Path) -> tuple["Recorder", Salvage]:
-        """Take up a record, or the newest in a folder that no other table is playing."""
+        """Take up a record, or a folder's last game with moves that no other table is playing."""
         problem = f"there is no game to resume in {records}"
-        for path in [records] if records.is_file() else records_by_age(records):
+        for path in [records] if records.is_file() else records_by_interest(records):
             recorder = cls(path.parent, "")
             with suppress(OSError):  # Where nothing can be written, saving will say so.
                 if not recorder._claim(path):
@@ -54,6 +54,13 @@ class Recorder:
             recorder._resumed = contents(path), found
             return recorder, found
         raise RecordError(problem)
+
+    @classmethod
+    def is_in_play(cls, path: Path) -> bool:
+        """Whether some table has the record open."""
+        with closing(cls(path.parent, "")) as recorder, suppress(OSError):
+            return not recorder._claim(path)
+        return False
 
     def append(self, entries: Sequence[Entry]) -> None:
         """Raises `OSError`, after which the same entries can be tried again.

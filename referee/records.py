@@ -4,9 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from foureyes.engine.wording import phrase
 from foureyes.referee.events import Event, ended, event
 from foureyes.referee.history import History, Time
 from foureyes.referee.journal import Entry, Stored, rebuilt
+from foureyes.referee.naming import Naming
+from foureyes.referee.played import Played
 from foureyes.referee.protocol import Action, Games
 from foureyes.referee.record_file import DAMAGE, RecordError, read_record, salvage
 
@@ -14,6 +17,13 @@ from foureyes.referee.record_file import DAMAGE, RecordError, read_record, salva
 def read_history(games: Games, path: Path) -> History:
     """The game in a record, as it stood at the last entry."""
     return stored_in(games, read_record(path), path).history
+
+
+def read_played(games: Games, path: Path) -> Played:
+    entries = read_record(path)
+    history, last = stored_in(games, entries, path).history, entries[-1]
+    closing = last.events if last.change.get("do") == "finish" else ()
+    return Played(history, history.setup.settings.names, closing, path)
 
 
 def stored_in(games: Games, entries: Sequence[Entry], path: Path | None) -> Stored:
@@ -41,14 +51,17 @@ def recorded_events(
     if (last := (found.beyond or found.entries)[-1]).change.get("do") == "finish":
         return [*events, *last.events]
     history, now = stored.history, events[-1] if events else event("", "")
-    ending = history.act(Action("end"), Time(clock=stored.clock)).last
+    # Where calls count the game may still be in play, and ending it would give a line away.
+    secret = history.setup.settings.awaits_calls
+    ending = history.last if secret else history.act(Action("end"), Time(clock=stored.clock)).last
     closing = [
-        *(() if found.beyond else ending.events),
+        *(() if found.beyond or secret else ending.events),
         ended(history.setup.game.grid, ending.referee.board, ending.referee.winner),
     ]
-    names = history.setup.settings.names
+    settings = history.setup.settings
+    naming = Naming(settings.names, stored.evening.seats(settings.players or 0))
     *ruling, last_word = (
-        replace(e, frame=now.frame, seconds=now.seconds).with_names(names) for e in closing
+        naming.event(replace(e, frame=now.frame, seconds=now.seconds)) for e in closing
     )
     return [*events, *ruling, _past_damage(last_word, events) if found.beyond else last_word]
 
@@ -62,5 +75,5 @@ def _past_damage(last_word: Event, events: Sequence[Event]) -> Event:
     """The board is the last that is known whole, and the winner the one who was announced."""
     results = [said for said in events if said.name in ("won", "drawn", "taken_back", "reopened")]
     winner = results[-1].fields.get("player") if results and results[-1].name == "won" else None
-    message = "The record ends. Its board is the last before the damage."
+    message = phrase("The record ends. Its board is the last before the damage.")
     return replace(last_word, message=message, fields={**last_word.fields, "winner": winner})

@@ -1,6 +1,7 @@
 """One game at a table: its histories, what has been said of them, and its record."""
 
-from collections.abc import Sequence
+import copy
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,25 +9,21 @@ import numpy as np
 
 from foureyes.engine.errors import InputError
 from foureyes.engine.grid import Grid
+from foureyes.engine.wording import phrase, who
 from foureyes.referee import journal, revision
 from foureyes.referee.announcer import Announcer, Odds, stamped, witnessed
 from foureyes.referee.autosave import Autosave
-from foureyes.referee.events import (
-    Event,
-    Retelling,
-    asked,
-    cell_names,
-    cells_in_words,
-    differing,
-    ended,
-    event,
-)
+from foureyes.referee.ending import Ending
+from foureyes.referee.evening import Evening
+from foureyes.referee.events import Event, Retelling, cell_names, cells_at, differing, event
 from foureyes.referee.faults import JUMBLED
-from foureyes.referee.hindsight import unflagged
 from foureyes.referee.history import History, Time
 from foureyes.referee.hypothesis import LEFT_OVER, Hypothesis
 from foureyes.referee.journal import Entry
-from foureyes.referee.priors import ANOTHER_MOVE, CERTAIN, LIKELY, RESULT
+from foureyes.referee.naming import Naming
+from foureyes.referee.places import Places, seen_from
+from foureyes.referee.played import Played, before_clearing
+from foureyes.referee.priors import ANOTHER_MOVE, LIKELY
 from foureyes.referee.protocol import UNDER_WAY, Action, Claim
 from foureyes.referee.tracker import Tracker
 
@@ -44,10 +41,17 @@ class Sitting:
         self,
         tracker: Tracker,
         autosave: Autosave,
-        names: Sequence[str],
+        people: Sequence[str],
+        evening: Evening,
+        hosting: Mapping[str, Any],
         told: History | None = None,
     ) -> None:
-        self.tracker, self.autosave, self.names = tracker, autosave, tuple(names)
+        """`people` are the names by seat."""
+        self.tracker, self.autosave, self.people = tracker, autosave, tuple(people)
+        self.evening, self.hosting = evening, hosting
+        self.corners: Sequence[Sequence[float]] | None = None
+        """Of the latest reading."""
+        self._first_view: Places | None = None
         self.announcer = Announcer(told)
         self.odds = Odds(tracker.beam, told)
         self.notice: str | None = None
@@ -64,12 +68,51 @@ class Sitting:
     def grid(self) -> Grid:
         return self.tracker.grid
 
+    @property
+    def players(self) -> int:
+        return self.told.setup.settings.players or 0
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """By player."""
+        return self.evening.by_player(self.people, self.players)
+
+    @property
+    def sides(self) -> tuple[float | None, ...]:
+        """By seat, with what this game's arms have shown."""
+        return self.evening.with_sides_of(self.told.last.seats).sides
+
+    @property
+    def places(self) -> Places:
+        turn = self.grid.turns()[self.odds.chosen.frame.quarters]
+        seated = zip(self.people[: self.players], self.sides, strict=False)
+        people = {name: side for name, side in seated if name and side is not None}
+        return replace(seen_from(self.grid, turn, self.corners), people=people)
+
+    @property
+    def naming(self) -> Naming:
+        return Naming(self.names, self.evening.seats(self.players), self.places)
+
+    @property
+    def is_cleared(self) -> bool:
+        """Every piece has been lifted, as if taken back, from a line that nobody called."""
+        return not any(self.told.layout) and before_clearing(self.told) is not self.told
+
+    def played(self, closing: Sequence[Event] = ()) -> Played:
+        recorder = self.autosave.recorder
+        return Played(self.told, self.names, closing, recorder.path if recorder else None)
+
     def speak(self, time: Time, *, judging: bool = True) -> None:
         """Say what has changed. Without `judging` a hand is still about."""
         first = self.announcer.told is None
         self.odds, self._seen = Odds(self.tracker.beam, self.announcer.told), time
         strange = self._strangeness()
         self._strange_since = (self._strange_since or time) if strange else None
+        if first:
+            self._first_view = self.places
+        else:
+            arms = self.odds.chosen.history.first_game.last.seats
+            self.seat(self.evening.started_as_seen(arms), time)
         self._bridge(time, judging=judging and (not strange or self._is_confirmed(time)))
         if first:
             self._doubt_the_start(time)
@@ -97,8 +140,10 @@ class Sitting:
             and chosen.referee.takes_back
             and not chosen.referee.over
         ):
-            where = cells_in_words(self.grid, differing(chosen.referee.board, chosen.board))
-            self.remark(f"I am waiting for the move at {where} to be finished.", time)
+            where = cells_at(self.grid, differing(chosen.referee.board, chosen.board))
+            self.remark(
+                phrase("I am waiting for the move {where} to be finished.", where=where), time
+            )
         if self.told.referee.timed and time.clock - self._saved.clock >= _STALLED:
             self.save({"do": "say"}, [], time)
 
@@ -123,7 +168,7 @@ class Sitting:
     def answer(self, label: str, time: Time) -> None:
         question = self.announcer.question
         if not question or label not in question.options:
-            raise InputError(f"{label!r} answers no question just now")
+            raise InputError(phrase("{answer} answers no question just now", answer=repr(label)))
         answer = question.options[label]
         self.announcer.answered()
         if isinstance(answer, Claim):
@@ -151,47 +196,49 @@ class Sitting:
 
     def accept(self, time: Time) -> None:
         if not self.announcer.fault:
-            raise InputError("there is no fault on the board")
+            raise InputError(phrase("there is no fault on the board"))
         self.tracker.collapse(revision.accepted(self.odds.chosen, time), time)
         self.speak(time)
 
-    def rename(self, names: Sequence[str], time: Time) -> None:
+    def rename(self, people: Sequence[str], time: Time) -> None:
         """The names in the record of a finished game stay: new ones are for the next."""
-        if tuple(names) != self.names and not self.told.referee.over:
-            self.names = tuple(names)
-            self.save({"do": "rename", "names": list(names)}, [], time)
+        if tuple(people) != self.people and not self.told.referee.over:
+            self.people = tuple(people)
+            self.save({"do": "rename", "names": list(self.names)}, [], time)
 
-    def finish(self, time: Time, *, guessing: bool = True) -> None:
+    def seat(self, evening: Evening, time: Time) -> None:
+        if evening != self.evening:
+            moved = evening.seats(self.players) != self.evening.seats(self.players)
+            self.evening = evening
+            message = phrase("{player} places first in this game.", player=who(1))
+            said = [event("seated", message, player=1)] if moved and any(self.people) else []
+            line = {"do": "seat", "names": list(self.names), "evening": evening.to_json()}
+            self.save(line, said, time)
+
+    def host(self, hosting: Mapping[str, Any], time: Time) -> None:
+        if hosting != self.hosting:
+            self.hosting = hosting
+            self.save({"do": "host", "hosting": hosting}, [], time)
+
+    def finish(self, time: Time, *, guessing: bool = True) -> list[Event]:
         """Give the result as it stands. The game itself is left open, to be resumed."""
         self._bridge(time, judging=False, final=True)
-        odds, history = self.odds, self.odds.chosen.history.first_game
-        plies, seen = history.plies, witnessed(history)
-        # A board that nobody saw being played may be a misread one.
-        ruled = seen or (guessing and odds.chance(len(plies) - 1) >= CERTAIN)
-        held = [i for i, key in enumerate(history.keys) if key not in self.told.keys and ruled]
-        ending = history.act(Action("end"), time).last if ruled else self.told.last
-        closing = list(ending.events) if ruled else []
-        winner = ending.referee.winner
-        agreed = sum(w for w, other in odds.beam if _winner_at_the_end(other, time) == winner)
-        doubtful = ruled and (
-            agreed < (RESULT if winner else CERTAIN) or (bool(winner) and not seen)
-        )
-        closing.append(ended(self.grid, ending.referee.board, winner))
-        closing = [said.as_a_guess() if doubtful else said for said in closing]
-        story = [
-            stamped(e, ply.deed.time)
-            for i, ply in enumerate(plies)
-            if ruled or not ply.results
-            for e in odds.events(i)
-        ]
-        if (question := self.announcer.question) and doubtful:
-            story.append(stamped(asked(self.grid, question), time))
-        story += [stamped(said, time) for said in closing]
-        story[:0] = unflagged(self.grid, odds.chosen.faulted, self.autosave.said)
-        frames = frozenset(time.frame for time, _ in odds.chosen.faulted)
-        retold = Retelling(tuple(said.with_names(self.names) for said in story), frames)
-        closing[-1] = replace(closing[-1], retold=retold)
-        self.save({"do": "finish"}, [*(e for i in held for e in odds.events(i)), *closing], time)
+        ending = Ending(self.odds, self.told, time, guessing)
+        story = ending.story(self.announcer.question, self.autosave.said)
+        # With hindsight, cells are told as the first view had them.
+        naming = replace(self.naming, places=self._first_view)
+        frames = frozenset(time.frame for time, _ in self.odds.chosen.faulted)
+        *said, last = ending.announcement()
+        said.append(replace(last, retold=Retelling(tuple(map(naming.event, story)), frames)))
+        self.save({"do": "finish"}, said, time)
+        return said
+
+    def as_if_finished(self, time: Time) -> list[Event]:
+        """What `finish` would announce. Nothing is changed or saved."""
+        trial = copy.copy(self)
+        trial.announcer, trial.autosave = copy.copy(self.announcer), Autosave(None)
+        trial.finish(time)
+        return trial.autosave.publish()
 
     def remark(self, message: str, time: Time, cells: Sequence[int] = ()) -> None:
         if message != self.notice:
@@ -203,10 +250,12 @@ class Sitting:
             self.save({"do": "say"}, events, time)
 
     def save(self, change: journal.Change, events: Sequence[Event], time: Time) -> None:
-        said = tuple(stamped(each, time).with_names(self.names) for each in events)
+        naming = self.naming
+        said = tuple(naming.event(stamped(each, time)) for each in events)
         line: dict[str, Any] = {**change, "clock": change.get("clock", time.clock)}
         if line["do"] == "start":
-            line["names"] = list(self.names)
+            line |= {"names": list(self.names), "evening": self.evening.to_json()}
+            line["hosting"] = self.hosting
         self.autosave.note(Entry(line, said))
         self._saved = time
 
@@ -234,12 +283,12 @@ class Sitting:
         chosen = self.odds.chosen
         starts = [chosen.history.plies[index] for index in chosen.history.starts[1:]]
         if starts and not chosen.history.first_game.referee.over and not any(starts[0].deed.layout):
-            return "The board has been cleared. Play on to begin a new game."
+            return phrase("The board has been cleared. Play on to begin a new game.")
         if starts or (chosen.fault and chosen.fault.kind == JUMBLED):
             return (
                 ""
                 if chosen.history.first_game.referee.over
-                else "This does not look like the board that I was following."
+                else phrase("This does not look like the board that I was following.")
             )
         return None
 
@@ -257,10 +306,14 @@ class Sitting:
     def _left_over(self) -> str | None:
         chosen = self.odds.chosen
         if chosen.fault is LEFT_OVER and len(chosen.history.plies) > 1:
-            where = cells_in_words(self.grid, differing(chosen.referee.board, chosen.board))
-            return f"Put {where} back as before. If you play on instead, the move stands."
+            where = cells_at(self.grid, differing(chosen.referee.board, chosen.board))
+            return phrase(
+                "Put the board back as it was {where}. If you play on instead, the move stands.",
+                where=where,
+            )
         finished = not witnessed(chosen.history) and chosen.referee.over
-        return "Clear the board to begin." if finished or chosen.fault is LEFT_OVER else None
+        stale = finished or chosen.fault is LEFT_OVER
+        return phrase("Clear the board to begin.") if stale else None
 
     def _doubt_the_start(self, time: Time) -> None:
         """Says once what is unclear about a game that has been joined."""
@@ -272,17 +325,10 @@ class Sitting:
         cells = np.flatnonzero(faint).tolist()
         problems = setup.game.problems(self.told.referee.board, str(setup.settings.rules))
         if cells or problems:
-            where = cells_in_words(self.grid, cells) if len(cells) <= 4 else "several cells"
-            self.remark(
-                f"I cannot see {where} well. Try another angle." if cells else problems[0],
-                time,
-                cells,
-            )
+            where = cells_at(self.grid, cells) if len(cells) <= 4 else phrase("on several cells")
+            unseen = phrase("I cannot see well what is {where}. Try another angle.", where=where)
+            self.remark(unseen if cells else problems[0], time, cells)
             self.announcer.hold_questions()
-
-
-def _winner_at_the_end(held: Hypothesis, time: Time) -> int | None:
-    return held.history.first_game.referee.play(Action("end"), time.clock)[0].winner
 
 
 def _mover_behind(history: History, ply: Any) -> int | None:

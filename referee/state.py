@@ -3,32 +3,47 @@
 from typing import Any
 
 from foureyes.engine.grid import EMPTY
-from foureyes.referee.events import cell_names, name_players
+from foureyes.engine.wording import phrase
+from foureyes.referee.evening import Evening
+from foureyes.referee.events import cell_names
+from foureyes.referee.naming import Naming
 from foureyes.referee.priors import CERTAIN
-from foureyes.referee.protocol import Action, Settings
+from foureyes.referee.protocol import Settings
 from foureyes.referee.questions import marginals
 from foureyes.referee.sitting import Sitting
 
 
-def buttons_of(sitting: Sitting) -> dict[str, Action]:
-    buttons = sitting.told.referee.buttons()
-    return {name_players(label, sitting.names): action for label, action in buttons.items()}
-
-
 def state_of(
-    settings: Settings, sitting: Sitting | None, obstruction: str | None, clock: float
+    settings: Settings,
+    evening: Evening,
+    sitting: Sitting | None,
+    obstruction: str | None,
+    clock: float,
 ) -> dict[str, Any]:
+    players = sitting.players if sitting else settings.players or 2
+    score = evening.with_result(sitting.played()) if sitting else evening
     state: dict[str, Any] = {
         **dict.fromkeys(("game", "title", "board", "player", "winner", "fault", "question")),
-        **{key: [] for key in ("rule_sets", "player_counts", "cells", "line", "buttons")},
+        **{
+            key: []
+            for key in ("rule_sets", "player_counts", "cells", "line", "buttons", "controls")
+        },
         "rules": settings.rules,
         "strict": settings.strict,
+        "mode": settings.mode,
         "players": settings.players,
-        "names": list(settings.names),
+        "names": list(evening.by_player(settings.names, players)),
+        "people": list(settings.names),
+        "seats": list(evening.seats(players)),
+        "sides": list(sitting.sides if sitting else evening.sides),
+        "wins": list(score.wins),
+        "draws": score.draws,
+        "moves": len(sitting.told.moves()) if sitting else 0,
+        "eighths": 0,
         "rows": 0,
         "columns": 0,
         "over": False,
-        "prompt": "Show me the board.",
+        "prompt": phrase("Show me the board."),
         "unclear": obstruction,
         "events": [],
         "turn": [],
@@ -38,7 +53,8 @@ def state_of(
         return state
     setup, referee, grid = sitting.told.setup, sitting.told.referee, sitting.grid
     game, fault, question = setup.game, sitting.announcer.fault, sitting.announcer.question
-    details, names = dict(referee.details(clock)), sitting.names
+    details, naming = dict(referee.details(clock)), sitting.naming
+    buttons, notice = referee.buttons(), sitting.notice and naming.words(sitting.notice)
     return state | {
         "game": grid.game,
         "title": game.title,
@@ -53,26 +69,53 @@ def state_of(
         "player": referee.player,
         "over": referee.over,
         "winner": referee.winner,
-        "prompt": name_players(details.pop("prompt"), names),
+        "prompt": naming.words(details.pop("prompt")),
         "line": details.pop("line"),
         "fault": fault
         and {
             "kind": fault.kind,
             "cells": cell_names(grid, fault.cells),
-            "message": name_players(fault.message, names),
+            "message": naming.words(fault.message),
+            "arrows": _way_back(sitting),
         },
         "question": question
         and {
-            "message": question.message,
+            "message": naming.words(question.message),
             "cells": cell_names(grid, question.cells),
-            "options": [name_players(option, names) for option in question.options],
+            "options": [str(naming.words(option)) for option in question.options],
+            "labels": [naming.words(option) for option in question.options],
         },
-        "unclear": sitting.autosave.trouble or obstruction or sitting.notice,
-        "buttons": list(buttons_of(sitting)),
-        "events": [said.to_json() for said in sitting.autosave.said],
+        "unclear": sitting.autosave.trouble or obstruction or notice,
+        "buttons": [str(naming.words(label)) for label in buttons],
+        "controls": [
+            {
+                "id": str(label),
+                "label": naming.words(label),
+                "action": does.name,
+                "player": does.player,
+            }
+            for label, does in buttons.items()
+        ],
+        "eighths": sitting.places.turn,
+        "events": [
+            # Who began may have come out only later.
+            said.to_json() | {"message": Naming(naming.names).words(said.message)}
+            for said in sitting.autosave.said
+        ],
         "turn": list(grid.turns()[sitting.odds.chosen.frame.quarters]),
-        "details": details,
+        "details": details | {"notes": [*map(naming.words, details.get("notes", ()))]},
     }
+
+
+def _way_back(sitting: Sitting) -> list[list[str]]:
+    """For each piece that has strayed, where it is and where it belongs."""
+    chosen, name = sitting.odds.chosen, sitting.grid.cell_name
+    homes = {piece: cell for cell, piece in enumerate(chosen.history.layout) if piece}
+    return [
+        [name(cell), name(homes[piece])]
+        for cell, piece in enumerate(chosen.physical)
+        if homes.get(piece, cell) != cell
+    ]
 
 
 def _cells(sitting: Sitting) -> list[dict[str, Any]]:
@@ -81,7 +124,7 @@ def _cells(sitting: Sitting) -> list[dict[str, Any]]:
         {
             "name": game.grid.cell_name(cell),
             "piece": game.grid.contents[content],
-            "words": "empty" if content == EMPTY else game.describe(content),
+            "words": phrase("empty") if content == EMPTY else game.describe(content),
             "unsure": not sure[cell],
         }
         for cell, content in enumerate(sitting.told.referee.board)

@@ -1,7 +1,9 @@
 """One table: the object that a camera and its players drive, game after game."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from threading import RLock
 from typing import Any
@@ -9,16 +11,20 @@ from typing import Any
 from foureyes.engine.errors import InputError
 from foureyes.engine.game import Game
 from foureyes.engine.observation import Observation
+from foureyes.engine.wording import phrase
 from foureyes.referee.announcer import stamped
 from foureyes.referee.autosave import Autosave
-from foureyes.referee.events import Event, event, name_players
+from foureyes.referee.evening import Evening
+from foureyes.referee.events import Event, event
 from foureyes.referee.history import Setup, Time, settled
+from foureyes.referee.naming import Naming
 from foureyes.referee.obstruction import Obstruction
+from foureyes.referee.played import Played
 from foureyes.referee.protocol import Action, Games, Question, Referee, Settings
 from foureyes.referee.recorder import Recorder
 from foureyes.referee.records import announced, stored_in
 from foureyes.referee.sitting import Sitting
-from foureyes.referee.state import buttons_of, state_of
+from foureyes.referee.state import state_of
 from foureyes.referee.tracker import Tracker
 
 # "Quarto!" is often said with the hand still on the piece. Such a call waits this many seconds
@@ -31,18 +37,28 @@ class Table:
     """Each method returns the events to announce, and may be called from any thread."""
 
     def __init__(
-        self, games: Games, settings: Settings | None = None, records: Path | None = None
+        self,
+        games: Games,
+        settings: Settings | None = None,
+        records: Path | None = None,
+        evening: Evening | None = None,
     ) -> None:
         """`records` is the folder in which each game is saved."""
         self._games = games
         self.settings = _checked(games, settings or Settings())
         self._records = records
+        self._evening = evening or Evening()
+        self.hosting: Mapping[str, Any] = {}
+        """What `host` was last given."""
+        self.previous: Played | None = None
+        """The last game with moves that has been ended."""
         self._lock = RLock()
         self._sitting: Sitting | None = None
         self._now = Time()
         self._obstruction = Obstruction()
         self._seen: Observation | None = None
         """The last with no hand in it."""
+        self._corners: list[list[float]] | None = None
         self._steady = True
         self._timed = False
         self._early_calls: list[tuple[Action, float]] = []
@@ -50,23 +66,30 @@ class Table:
 
     @classmethod
     def resume(cls, games: Games, records: Path) -> "Table":
-        """Go on with the game in a record, or with the newest in a folder that is not in use."""
+        """Go on with the game in a record, or with a folder's last that has moves and is free."""
         recorder, found = Recorder.resuming(records)
         stored = stored_in(games, found.entries, recorder.path)
         history, now = stored.history, Time(clock=stored.clock)
         game, settings = history.setup.game, history.setup.settings
-        table = cls(games, settings, records.parent if records.is_file() else records)
+        people = stored.evening.by_seat(settings.names, settings.players or 0)
+        table = cls(
+            games, replace(settings, names=people), records.parent if records.is_file() else records
+        )
         tracker = Tracker.remembering(history, stored.vouched, now)
-        sitting = Sitting(tracker, Autosave(recorder), settings.names, history)
+        table.hosting, people = stored.hosting, table.settings.names
+        sitting = Sitting(
+            tracker, Autosave(recorder), people, stored.evening, stored.hosting, history
+        )
         sitting.autosave.said = announced(found.entries)
         table._sitting, table._now = sitting, now
-        message, board = f"Going on with the game of {game.title}.", history.referee.board
+        message = phrase("Going on with the game of {game}.", game=game.title)
+        board = history.referee.board
         sitting.say(
             [event("resumed", message, game=settings.game, board=game.grid.format_board(board))],
             now,
         )
         if found.damage:
-            sitting.remark("Its record was damaged, so moves may be lost.", now)
+            sitting.remark(phrase("Its record was damaged, so moves may be lost."), now)
         return table
 
     @property
@@ -107,16 +130,41 @@ class Table:
         recorder = self._sitting.autosave.recorder if self._sitting else None
         return recorder.path if recorder else None
 
+    @property
+    def evening(self) -> Evening:
+        return self._sitting.evening if self._sitting else self._evening
+
+    @property
+    def naming(self) -> Naming:
+        """For any sentence about this table, as it stands."""
+        with self._lock:
+            return self._sitting.naming if self._sitting else Naming(self.settings.names)
+
+    def played(self) -> Played | None:
+        """The game in play or, until that has a move, the one before."""
+        with self._lock:
+            current = self._sitting.played() if self._sitting else None
+            return current if current and current.moves else self.previous or current
+
+    def as_if_finished(self) -> list[Event]:
+        """What `finish` would announce of the game in play, which goes on."""
+        with self._lock:
+            return self._sitting.as_if_finished(self._now) if self._sitting else []
+
     def positions(self) -> list[Any]:
         """The engine's positions of this game, without those that were taken back."""
         with self._lock:
             return self._sitting.told.positions() if self._sitting else []
 
     def state(self) -> dict[str, Any]:
-        """Plain JSON values for the page. In strict mode they give no live win away."""
+        """Plain JSON values for the page. Where calls count they give no live win away."""
         with self._lock:
             return state_of(
-                self.settings, self._sitting, self._obstruction.message, self._now.clock
+                self.settings,
+                self.evening,
+                self._sitting,
+                self._obstruction.message,
+                self._now.clock,
             )
 
     def see(
@@ -170,18 +218,17 @@ class Table:
         return self._do(lambda sitting: sitting.act(action, self._now))
 
     def press(self, label: str) -> list[Event]:
-        """One of the `buttons` of `state`."""
+        """One of the `buttons` of `state`, with or without the names in it."""
         with self._lock:
-            action = buttons_of(self._seated()).get(label)
-            if action is None:
-                raise InputError(f"{label!r} cannot be done just now")
+            buttons = self._seated().told.referee.buttons()
+            if (action := buttons.get(self._unnamed(label, buttons))) is None:
+                raise InputError(phrase("{button} cannot be done just now", button=repr(label)))
             return self.call(action.player) if action.name == "call" else self.act(action)
 
     def answer(self, option: str) -> list[Event]:
         """One of the `options` of the question that is open."""
         with self._lock:
-            names, options = self._seated().names, self.question.options if self.question else ()
-            label = {name_players(label, names): label for label in options}.get(option, option)
+            label = self._unnamed(option, self.question.options if self.question else {})
             return self._do(lambda sitting: sitting.answer(label, self._now))
 
     def correct(self, cell: int, content: int) -> list[Event]:
@@ -204,6 +251,30 @@ class Table:
             if self._sitting:
                 self._sitting.rename(self.settings.names, self._now)
             return self._publish()
+
+    def seat(self, evening: Evening) -> list[Event]:
+        """A person's word on who starts, who sits where, or the score."""
+        with self._lock:
+            self._evening = evening
+            if self._sitting:
+                self._sitting.seat(evening, self._now)
+            return self._publish()
+
+    def started_by(self, seat: int) -> list[Event]:
+        """A person's word on who is player 1 in this game."""
+        with self._lock:
+            players = self._sitting.players if self._sitting else self.settings.players or 2
+            if type(seat) is not int or not 1 <= seat <= players:
+                raise InputError(f"there is no seat {seat!r}: they are numbered 1 to {players}")
+            return self.seat(replace(self.evening, starter=seat, vouched=True))
+
+    def host(self, hosting: Mapping[str, Any]) -> None:
+        """Plain JSON values to have back after `resume`. They change nothing at the table."""
+        with self._lock:
+            self.hosting = hosting
+            if self._sitting:
+                self._sitting.host(hosting, self._now)
+                self._outbox += self._sitting.autosave.publish()
 
     def new_game(self, settings: Settings | None = None) -> list[Event]:
         """End this game, and begin another: from the board as it stands, unless that is won."""
@@ -232,7 +303,7 @@ class Table:
                 self._outbox = self._publish()
                 self._close(guessing=guessing)
             else:
-                ended = event("ended", "No game was seen.", board=None, winner=None)
+                ended = event("ended", phrase("No game was seen."), board=None, winner=None)
                 self._outbox.append(stamped(ended, self._now))
             return self._publish()
 
@@ -252,12 +323,14 @@ class Table:
     def _observe(self, seen: Observation, *, speaks: bool, judging: bool) -> None:
         self._now = replace(self._now, spell=self._now.spell + 1)
         self._seen = seen if judging else self._seen
+        self._corners = None if seen.reading.corners is None else seen.reading.corners.tolist()
         if self.game and self.game.grid != seen.reading.grid:
             self._close()
         if not self._sitting:
             setup = self._setup(self._games.on(seen.reading.grid))
             self._open(Tracker.joining(setup, seen, self._now))
             return
+        self._sitting.corners = self._corners
         self._sitting.tracker.see(seen, self._now)
         if speaks:
             self._sitting.speak(self._now, judging=judging)
@@ -267,13 +340,18 @@ class Table:
 
     def _open(self, tracker: Tracker) -> None:
         recorder = Recorder(self._records, tracker.grid.game) if self._records else None
-        self._sitting = Sitting(tracker, Autosave(recorder), self.settings.names)
+        people, autosave = self.settings.names, Autosave(recorder)
+        self._sitting = Sitting(tracker, autosave, people, self._evening, self.hosting)
+        self._sitting.corners = self._corners
         self._sitting.speak(self._now)
 
     def _close(self, *, guessing: bool = True, time: Time | None = None) -> None:
-        if self._sitting:
-            self._sitting.finish(time or self._now, guessing=guessing)
-            self._outbox += self._sitting.autosave.publish(closing=True)
+        if sitting := self._sitting:
+            closing = sitting.finish(time or self._now, guessing=guessing)
+            self._outbox += sitting.autosave.publish(closing=True)
+            played = sitting.played(closing)
+            self._evening = replace(sitting.evening, sides=sitting.sides).after(played)
+            self.previous = played if played.moves else self.previous
         self._sitting, self._early_calls = None, []
 
     def _remark(self, message: str) -> None:
@@ -298,14 +376,26 @@ class Table:
             if following := sitting.next_game(self._now):
                 self._close(time=following.beam[0].history.plies[0].deed.time)
                 self._open(following)
+            elif sitting.is_cleared and self._seen and self.in_order:
+                self._close()
+                self._open(Tracker.joining(sitting.told.setup, self._seen, self._now))
             self._outbox += self._seated().autosave.publish()
         events, self._outbox = self._outbox, []
         return events
 
     def _seated(self) -> Sitting:
         if not (sitting := self._sitting):
-            raise InputError("no board has been seen yet")
+            raise InputError(phrase("no board has been seen yet"))
         return sitting
+
+    def _unnamed(self, label: str, labels: Mapping[str, Any]) -> str:
+        """The referee's own label, for one that may have the players' names in it."""
+        naming = self.naming
+        return (
+            label
+            if label in labels
+            else {naming.words(own): own for own in labels}.get(label, label)
+        )
 
     def _player(self, player: int | None) -> int | None:
         players = self._seated().told.setup.settings.players or 0
@@ -326,7 +416,20 @@ def _checked(games: Games, settings: Settings) -> Settings:
         for name in settings.names
     )
     if any(len(name) > _LONGEST_NAME for name in names):
-        raise InputError(f"a player's name can have at most {_LONGEST_NAME} characters")
+        raise InputError(
+            phrase("a player's name can have at most {most} characters", most=_LONGEST_NAME)
+        )
     if settings.game is not None:
         settings = settled(games.named(settings.game), settings)
-    return replace(settings, names=names)
+    return replace(settings, names=_distinct(names))
+
+
+def _distinct(names: Sequence[str]) -> tuple[str, ...]:
+    """A second Ann is "Ann 2". "Player 2" is no name, since the numbers change hands."""
+    distinct: list[str] = []
+    for name in ("" if re.fullmatch(r"Player \d", name) else name for name in names):
+        taken = {other.casefold() for other in distinct if other}
+        stem = name[: _LONGEST_NAME - 2]
+        tries = (f"{stem} {number}" if number > 1 else name for number in count(1))
+        distinct.append(next(each for each in tries if each.casefold() not in taken))
+    return tuple(distinct)

@@ -5,6 +5,12 @@ from foureyes.games.registry import GAMES
 FOURTH = "colour-four"
 
 
+@pytest.fixture(autouse=True)
+def in_english(monkeypatch):
+    """Whatever the language of the machine that runs the tests."""
+    monkeypatch.setenv("LANGUAGE", "en")
+
+
 @pytest.fixture
 def fourth_game(monkeypatch):
     """The one line that adds a game."""

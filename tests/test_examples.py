@@ -25,7 +25,7 @@ def test_the_opencv_loop_tells_a_video(monkeypatch, capsys, tmp_path):
     frames = np.repeat([cv2.imread(str(photo)) for photo in PHOTOS[:2]], 8, axis=0)
     write_video(tmp_path / "game.mp4", frames, rate=10)
     said = run(monkeypatch, capsys, "opencv_loop.py", tmp_path / "game.mp4")
-    assert "places short dark square hollow on d2" in said
+    assert "places the short dark square hollow piece on the right edge" in said
     assert "ended" in said.splitlines()[-1]
 
 

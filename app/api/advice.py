@@ -15,12 +15,13 @@ def advise(
     rules: str | None = None,
     seconds: float | None = None,
     profile: str | None = None,
+    lang: str | None = None,
 ) -> Advice:
     """The best move on a board in notation. Raises `InputError` if no move can be made there.
 
     The game is the profile's, or else Quarto, unless `game` names it.
     """
-    choice = chosen(profile, game)
+    choice = chosen(profile, game, lang)
     game = GAMES.named(game or choice.game or GAMES.usual).grid.game
     return advise_on(game, Question(board, hand, rules), seconds, choice)
 
@@ -39,4 +40,9 @@ def advise_on(
         details={**choice.options, **question.details},
     )
     advice = adviser.advise(adviser.position(question), seconds)
-    return replace(advice, move=theirs(advice.move), reason=theirs(advice.reason))
+    return replace(
+        advice,
+        move=theirs(advice.move),
+        reason=theirs(advice.reason),
+        fields=choice.wording.fields(dict(advice.fields)),
+    )

@@ -30,7 +30,10 @@ def check(run: Replay) -> Check:
         script = read_script(folder) if is_recording(folder) else []
     if unaided.errors:
         raise unaided.errors[0]
-    lines = story.difference(expected, story.facts(events))
+    told = story.facts(events)
+    if script and script[0].get("version") == 1:
+        expected, told = map(story.as_in_version_1, (expected, told))
+    lines = story.difference(expected, told)
     if lines and (taps := sum(line["do"] == "correct" for line in script)):
         lines += ["", f"The players made {counted(taps, 'correction')}, which a check withholds."]
     return Check(events, lines and [f"{run.path} is not refereed as it was recorded.", *lines])

@@ -13,6 +13,7 @@ from foureyes.profiles.wording import Wording
 from foureyes.recordings.cues import observation_with
 from foureyes.recordings.script import SCRIPT, Line, file_in, read_script, settings_from
 from foureyes.recordings.table import RecordedTable
+from foureyes.referee.evening import Evening
 from foureyes.referee.events import Event
 from foureyes.referee.hindsight import with_hindsight
 from foureyes.referee.protocol import Settings
@@ -44,7 +45,9 @@ class Playback:
 
     def __iter__(self) -> Iterator[Event]:
         for said in with_hindsight(self._refereed()):
-            yield Wording(self._profile).event(replace(said, frame=self._photo_at[said.frame]))
+            yield Wording(self._profile, language=self.choice.language).event(
+                replace(said, frame=self._photo_at[said.frame])
+            )
 
     def _refereed(self) -> Iterator[Event]:
         try:
@@ -104,11 +107,13 @@ class Playback:
             stored,
             game=given.game or stored.game,
             rules=given.rules or stored.rules,
-            strict=given.strict or stored.strict,
+            strict=(given if given.awaits_calls else stored).strict,
+            family=(given if given.awaits_calls else stored).family,
             players=given.players or stored.players,
             options={**stored.options, **given.options},
         )
-        return RecordedTable(GAMES, settings)
+        evening = Evening.from_json(opening["evening"]) if "evening" in opening else None
+        return RecordedTable(GAMES, settings, evening=evening)
 
     def _aimed(self, table: RecordedTable, aim: Line) -> Session:
         self._profile = self.choice.profile

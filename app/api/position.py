@@ -102,7 +102,7 @@ class Position:
         if self.outcome():
             raise InputError("the game is over")
         move, advice = GAMES.moves(self.game).solve(self._state, seconds)
-        return Solution(move, advice.value, advice.proven, advice.reason)
+        return Solution(move, advice.value, advice.proven, str(advice.reason))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Position) and self._state == other._state

@@ -35,23 +35,27 @@ class Referee:
         game: str | None = None,
         rules: str | None = None,
         strict: bool = False,
+        mode: str | None = None,
         players: int | None = None,
         names: Sequence[str] = (),
         corners: Corners | None = None,
         profile: str | None = None,
         record: Path | str | None = None,
+        lang: str | None = None,
     ) -> None:
         """It writes no file, unless `record` names a folder for a recording."""
         if isinstance(names, str) or not all(isinstance(name, str) for name in names):
             raise InputError('names must be a list of texts, such as ["Ann", "Bob"]')
-        choice = chosen(profile, game)
+        choice = chosen(profile, game, lang)
         check_rules(game or choice.game, rules)
-        settings = choice.settings(Settings(game, rules, strict, players, tuple(names)))
+        settings = choice.settings(
+            Settings(game, rules, strict, players, tuple(names)).in_mode(mode)
+        )
         self._session = Session(
             RecordedTable(GAMES, settings),
             profile=choice.profile,
             corners=None if corners is None else checked_corners(corners),
-            searches=strict,
+            searches=settings.strict,
             recorders=[] if record is None else [FolderRecorder(Path(record))],
         )
         self._table, self._wording = self._session.table, choice.wording
@@ -109,6 +113,11 @@ class Referee:
             empty = piece.strip() == game.grid.contents[EMPTY]
             content = EMPTY if empty else game.parse_piece(self._wording.ours(piece))
             return self._lines(self._table.correct(game.grid.parse_cell(cell), content))
+
+    def started_by(self, seat: int) -> list[dict[str, Any]]:
+        """Say who is player 1 in this game, by their place in `names`, from 1."""
+        with self._lock:
+            return self._lines(self._table.started_by(seat))
 
     def undo(self) -> list[dict[str, Any]]:
         """Take back the last thing that was done."""

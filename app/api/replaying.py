@@ -18,6 +18,7 @@ from foureyes.referee.protocol import Settings
 from foureyes.referee.record_file import is_record
 from foureyes.referee.records import recorded_events
 from foureyes.referee.table import Table
+from foureyes.refereeing.past_games import is_written_game, read_written
 
 if TYPE_CHECKING:
     from foureyes.vision.sources.frames import Frame, Source
@@ -52,7 +53,7 @@ class Replay:
     watch: Callable[["Source"], Iterable["Frame"]] = iter
     """Passes the frames through, as a progress bar does."""
     sound: bool = True
-    """Whether a strict game's calls are listened for in a video's sound track."""
+    """Where calls count, whether they are listened for in a video's sound track."""
     corrections: bool = True
     """Whether the corrections in a recording are made again."""
     errors: list[InputError] = field(default_factory=list, init=False)
@@ -72,11 +73,18 @@ class Replay:
             return self._unpacked()
         if is_recording(self.path):
             return self._played_back()
+        if is_written_game(self.path):
+            return map(reworded, self._written())
         if not is_record(self.path):
             return map(reworded, with_hindsight(self._refereed()))
         if self.calls:
             raise InputError("a record already holds its calls")
         return map(reworded, recorded_events(GAMES, self.path, self.errors.append))
+
+    def _written(self) -> list[Event]:
+        if self.calls:
+            raise InputError("a written game holds its own calls, as in call/2")
+        return read_written(self.path, self.settings)[1]
 
     def _unpacked(self) -> Iterator[Event]:
         with unpacked(self.path) as inside:
@@ -130,7 +138,7 @@ class Replay:
         yield from table.finish()
 
     def _heard_calls(self, source: "Source") -> list[Call]:
-        if source.photos or not (self.sound and self.settings.strict):
+        if source.photos or not (self.sound and self.settings.awaits_calls):
             return []
         from foureyes.hearing.soundtrack import calls_in
 
@@ -150,18 +158,20 @@ def replay(
     game: str | None = None,
     rules: str | None = None,
     strict: bool = False,
+    mode: str | None = None,
     players: int | None = None,
     calls: Iterable[tuple[int, int]] = (),
     profile: str | None = None,
+    lang: str | None = None,
 ) -> list[dict[str, Any]]:
-    """Referee photos, a video, a record, a recording or a report, as `replay --json` does.
+    """Referee photos, a video, a record, a written game, a recording or a report.
 
     Each of `calls` is a frame and the player who called there. Raises `InputError` if any part
     of the source cannot be read.
     """
-    settings = Settings(game, rules, strict, players)
+    settings = Settings(game, rules, strict, players).in_mode(mode)
     made = [Call(player, frame) for frame, player in calls]
-    run = Replay(Path(source), settings, made, chosen(profile, game))
+    run = Replay(Path(source), settings, made, chosen(profile, game, lang))
     lines = [said.to_json() for said in run]
     if run.errors:
         raise run.errors[0]

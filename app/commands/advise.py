@@ -15,16 +15,19 @@ from foureyes.commands.options import (
     GameOption,
     HandOption,
     JsonOption,
+    LanguageOption,
     ProfileOption,
     RulesOption,
     SecondsOption,
     parse_corners,
+    speak,
 )
 from foureyes.engine.errors import InputError
-from foureyes.engine.wording import listed
+from foureyes.engine.wording import joined, listed, phrase
 from foureyes.games.advice import Advice, HandReader, Question, check_seconds
 from foureyes.games.registry import GAMES
 from foureyes.profiles.choice import Choice, chosen
+from foureyes.profiles.wording import Wording
 from foureyes.text_files import read_text
 
 # A file name's ending. Those made only of the letters of some notation are the end of a board.
@@ -61,6 +64,7 @@ def advise(
     ] = None,
     corners: CornersOption = None,
     profile: ProfileOption = None,
+    lang: LanguageOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Find the best move for a typed position or a photo, and say whether it is proven.
@@ -76,14 +80,14 @@ def advise(
     """
     check_seconds(seconds)
     source = " ".join(position or ())
-    choice = chosen(profile, game)
+    choice = chosen(profile, game, speak(lang, as_json or batch is not None))
     details = choice.options | dict(map(_parse_setting, settings or ()))
     question = Question(source, hand, rules, details)
     typed_game = GAMES.named(game or choice.game or GAMES.usual).grid.game
     if (position is None) == (batch is None):
         raise InputError("give a position or a photo, or else --batch FILE")
     if batch is not None:
-        _answer_batch(batch, typed_game, question, seconds)
+        _answer_batch(batch, typed_game, question, seconds, choice.language)
         return
     try:
         if source == "-" or source.lower().endswith(".txt"):
@@ -120,12 +124,14 @@ def _parse_setting(text: str) -> tuple[str, str]:
     return key.lower(), value
 
 
-def _answer_batch(path: Path, game: str, defaults: Question, seconds: float | None) -> None:
+def _answer_batch(
+    path: Path, game: str, defaults: Question, seconds: float | None, lang: str
+) -> None:
     from foureyes.commands.batch import answers
 
     status = 0
     for answer in answers(path, game, defaults, seconds):
-        terminal.say_json(answer)
+        terminal.say_json(Wording(None, language=lang).fields(answer))
         if "error" in answer:
             terminal.complain(f"{path}, line {answer['line']}: {answer['error']}")
             status = terminal.BAD_INPUT
@@ -164,10 +170,13 @@ def _advise_on_photo(
     except InputError as error:
         raise InputError(f"{source} reads as {verdict.board}: {error}") from error
     if verdict.unsure:
-        doubt = f"This goes by my best guess for {listed(verdict.unsure)}: check by eye."
-        advice = replace(advice, reason=f"{advice.reason} {doubt}")
+        doubt = phrase(
+            "This goes by my best guess for {cells}: check by eye.", cells=listed(verdict.unsure)
+        )
+        advice = replace(advice, reason=f"{advice.reason} {terminal.in_words(doubt)}")
     if not as_json:
-        terminal.say(f"Board: {verdict.board}" + (f"   Hand: {hand}" if hand else ""))
+        held = phrase("Hand: {hand}", hand=hand) if hand else ""
+        terminal.say(joined([phrase("Board: {board}", board=verdict.board), held], "   "))
     seen = {"source": source, "game": game, "board": verdict.board, "unsure": verdict.unsure}
     _print(advice, as_json, {**seen, "hand": hand})
 
@@ -176,5 +185,5 @@ def _print(advice: Advice, as_json: bool, seen: dict[str, object]) -> None:
     if as_json:
         terminal.say_json(advice.as_json() | seen)
         return
-    worth = f"A proven {advice.value}." if advice.proven else "Not proven best."
-    terminal.say(f"{advice.move}\n{worth} {advice.reason}")
+    terminal.say(advice.move)
+    terminal.say(joined([advice.worth, advice.reason]))

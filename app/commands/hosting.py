@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager
 
 from foureyes import terminal
 from foureyes.commands.replay import print_event
+from foureyes.engine.wording import phrase
 from foureyes.live.opponent import Opponent
 from foureyes.live.preloading import Preloader
 from foureyes.live.tutor import Tutor
@@ -25,20 +26,33 @@ def hosted(
     *,
     browser: bool,
     as_json: bool,
+    printed: str,
+    voice: str = "all",
     tutor: Tutor | None = None,
 ) -> Iterator[None]:
-    """Serve the page and print each event, until the block ends or Ctrl-C is pressed."""
-    watcher.on_event.append(lambda event: print_event(event, as_json))
+    """Serve the page and print each event, until the block ends or Ctrl-C is pressed.
+
+    `printed` is the terminal's language, and `voice` how much the page says at first.
+    """
+    watcher.on_event.append(
+        lambda event: print_event(watcher.in_print(printed).event(event), as_json)
+    )
     watcher.on_trouble.append(terminal.note)
     preloader = Preloader()
     if (browser or server.phone_url) and not watcher.table.settings.strict:
         watcher.on_event.append(preloader)
     server.serve(
-        build_site(watcher, opponent, tutor=tutor, speaks=browser, phone_url=server.phone_url)
+        build_site(
+            watcher,
+            opponent,
+            tutor=tutor,
+            voice=voice if browser else "off",
+            phone_url=server.phone_url,
+        )
     )
     if server.phone_url:
         _invite_phone(server.phone_url, server.other_phone_urls)
-    terminal.note(f"The page is at {server.url} (Ctrl-C stops).")
+    terminal.note(phrase("The page is at {url} (Ctrl-C stops).", url=server.url))
     if browser:
         # Some browsers do not return until they are closed.
         threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
@@ -48,9 +62,12 @@ def hosted(
             yield
     except KeyboardInterrupt:
         if record := watcher.table.suspend():
-            terminal.note(f"\nThe game is in {record}.")
+            terminal.note("")
+            terminal.note(phrase("The game is in {path}.", path=str(record)))
             terminal.note(
-                "`foureyes watch --resume` goes on with the newest, or with one you name."
+                phrase(
+                    "`foureyes watch --resume` goes on with the last game, or with one you name."
+                )
             )
     finally:
         signal.signal(signal.SIGTERM, before)
@@ -63,9 +80,11 @@ def _invite_phone(url: str, others: list[str]) -> None:
     ink, plain = ("\x1b[30;107m", "\x1b[0m") if sys.stderr.isatty() else ("", "")
     for line in qr_text(url):
         print(f"{ink}{line}{plain}", file=sys.stderr)
-    terminal.note(f"On a phone on the same network, scan the code or open {url}")
+    terminal.note(phrase("On a phone on the same network, scan the code or open {url}", url=url))
     for other in others:
-        terminal.note(f"If it cannot reach that, try {other}")
-    terminal.note("It will warn of the certificate, which this computer made itself: go on.")
+        terminal.note(phrase("If it cannot reach that, try {url}", url=other))
+    terminal.note(
+        phrase("It will warn of the certificate, which this computer made itself: go on.")
+    )
     if not network_addresses():
-        terminal.note("This computer is on no network, so no phone can reach it yet.")
+        terminal.note(phrase("This computer is on no network, so no phone can reach it yet."))

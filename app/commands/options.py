@@ -5,9 +5,11 @@ from typing import Annotated
 
 import typer
 
+from foureyes import terminal
 from foureyes.engine.errors import InputError
 from foureyes.engine.wording import listed
 from foureyes.games.registry import GAMES
+from foureyes.languages import chosen_language, codes
 from foureyes.vision.finding.corners import Corners, checked_corners
 
 GameOption = Annotated[
@@ -30,6 +32,23 @@ RulesOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 StrictOption = Annotated[
     bool, typer.Option("--strict", help="A quarto wins only when a player calls it.")
+]
+ModeOption = Annotated[
+    str | None,
+    typer.Option(
+        "--mode",
+        metavar="MODE",
+        help="announce: a quarto is called at once. family: it waits, hints, then calls. "
+        "strict: as --strict.",
+    ),
+]
+LanguageOption = Annotated[
+    str | None,
+    typer.Option(
+        "--lang",
+        metavar="LANG",
+        help=f"{listed(codes(), 'or')}. The system's when left out, but English with --json.",
+    ),
 ]
 PlayersOption = Annotated[
     int | None, typer.Option("--players", metavar="N", help="How many play UNO Quatro: 2 to 4.")
@@ -81,6 +100,12 @@ ProfileOption = Annotated[
     str | None,
     typer.Option("--profile", metavar="NAME", help="A set that `foureyes calibrate` has taught."),
 ]
+
+
+def speak(lang: str | None, as_json: bool) -> str:
+    """Set the terminal's language from `--lang`, and return its code."""
+    terminal.speak_in(code := chosen_language(lang, system=not as_json))
+    return code
 
 
 def game_options(time_limit: float | None) -> dict[str, float]:

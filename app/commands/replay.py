@@ -15,6 +15,8 @@ from foureyes.commands.options import (
     CornersOption,
     GameOption,
     JsonOption,
+    LanguageOption,
+    ModeOption,
     PlayersOption,
     ProfileOption,
     RulesOption,
@@ -22,8 +24,10 @@ from foureyes.commands.options import (
     TimeLimitOption,
     game_options,
     parse_corners,
+    speak,
 )
 from foureyes.engine.errors import InputError
+from foureyes.engine.wording import joined, phrase
 
 if TYPE_CHECKING:
     from foureyes.api.replaying import Replay
@@ -32,9 +36,12 @@ if TYPE_CHECKING:
 
 
 def replay(
-    source: Annotated[Path, typer.Argument(help="Photos, a video, a record or a report.")],
+    source: Annotated[
+        Path, typer.Argument(help="Photos, a video, a record, a written game or a report.")
+    ],
     game: GameOption = None,
     rules: RulesOption = None,
+    mode: ModeOption = None,
     strict: StrictOption = False,
     call: Annotated[
         list[str] | None,
@@ -51,6 +58,7 @@ def replay(
         bool,
         typer.Option("--check", help="Exit with 3 if a recording is not refereed as recorded."),
     ] = False,
+    lang: LanguageOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Referee a folder of photos, a video or a stored record.
@@ -71,9 +79,9 @@ def replay(
 
     run = Replay(
         source,
-        Settings(game, rules, strict, players, options=game_options(time_limit)),
+        Settings(game, rules, strict, players, options=game_options(time_limit)).in_mode(mode),
         [Call(player, frame) for frame, player in map(_parse_call, call or ())],
-        chosen(profile, game),
+        chosen(profile, game, speak(lang, as_json)),
         corners=parse_corners(corners),
         sound=not no_sound,
         watch=partial(_with_progress, source.name),
@@ -95,8 +103,8 @@ def print_event(said: "Event", as_json: bool) -> None:
     elif "error" not in said.fields:
         minutes, seconds = divmod(int(said.seconds or 0), 60)
         when = said.frame if said.seconds is None else f"{minutes}:{seconds:02}"
-        board = f" Board: {said.fields['board']}" if said.fields.get("board") else ""
-        terminal.say(f"{when:>5}  {said.message}{board}")
+        board = said.fields.get("board") and phrase("Board: {board}", board=said.fields["board"])
+        terminal.say(joined([f"{when:>5} ", said.message, board or ""]))
 
 
 def _with_progress(label: str, frames: "Source") -> Iterator["Frame"]:

@@ -30,8 +30,8 @@ def report(
       foureyes report 2026-05-01-193000-quarto -o wrong-winner.zip
       foureyes replay wrong-winner.zip
     """
-    from foureyes.commands.watch import record_named
     from foureyes.recordings.report import Report, last_game
+    from foureyes.refereeing.past_games import record_named
     from foureyes.refereeing.pipeline import records_folder
 
     records = records_folder()

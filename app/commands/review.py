@@ -1,34 +1,37 @@
 """`foureyes review`."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from foureyes import terminal
-from foureyes.commands.options import JsonOption
+from foureyes.commands.options import JsonOption, LanguageOption, speak
 from foureyes.engine.errors import InputError
-from foureyes.games.advice import ReviewedMove, Reviewer, check_seconds
+from foureyes.engine.wording import joined, phrase, who
+from foureyes.games.advice import Moment, ReviewedMove, check_seconds
 from foureyes.games.registry import GAMES
 
-_VALUES = {"win": "winning", "draw": "drawn", "loss": "losing", "unknown": "unproven"}
-_VERDICTS = {
-    "missed_win": "Missed a win.",
-    "mistake": "A mistake.",
-    "lost_the_game": "This lost the game.",
+_VALUES = {
+    "win": phrase("winning"),
+    "draw": phrase("drawn"),
+    "loss": phrase("losing"),
+    "unknown": phrase("unproven"),
 }
 
 
 def review(
     record: Annotated[
         Path | None,
-        typer.Argument(help="A record, or a folder of them. The latest game when left out."),
+        typer.Argument(
+            help="An id, a record, a written game or a folder. The last game when left out."
+        ),
     ] = None,
     seconds: Annotated[
         float | None, typer.Option(metavar="S", help="How long each position's search may take.")
     ] = None,
+    lang: LanguageOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Go over a stored game of Quarto: the value after each move, missed wins, and the move that
@@ -37,45 +40,50 @@ def review(
     \b
     Examples:
       foureyes review
+      foureyes review 2026-05-01-193000-quarto
       foureyes review game.jsonl --json
     """
-    from foureyes.referee.events import name_players
-    from foureyes.referee.records import read_history
+    from foureyes.referee.naming import Naming
+    from foureyes.refereeing.past_games import open_to_review, stored_game
+    from foureyes.refereeing.pipeline import records_folder
 
+    speak(lang, as_json)
     check_seconds(seconds)
-    history = read_history(GAMES, _record_file(record))
-    game = GAMES.named(history.setup.game.grid.game)
-    if not isinstance(adviser := GAMES.adviser(game.grid.game), Reviewer):
+    played = stored_game(record, records_folder())
+    game, naming = played.history.setup.game, Naming(played.names)
+    if not (reviewer := GAMES.reviewer(game.grid.game)):
         raise InputError(f"this is a game of {game.title}, for which there is no review")
-    moves = adviser.review(history.positions(), seconds)
-    if as_json:
-        for move in moves:
-            terminal.say_json(asdict(move) | {"board": game.grid.format_board(move.board)})
-    else:
-        for line in _lines(moves):
-            terminal.say(name_players(line, history.setup.settings.names))
+    referee = open_to_review(played)
+    if played.keeps_secrets:
+        terminal.note(phrase("This game may yet be resumed, so its last move is left out."))
+    moves = reviewer.review(referee, seconds)
+    for step, move in enumerate(moves):
+        line = reviewer.better_line(referee, step, seconds) if move.judgement else []
+        if as_json:
+            terminal.say_json(
+                {
+                    "player": move.player,
+                    "move": terminal.in_words(move.move),
+                    "board": game.grid.format_board(move.board),
+                    "value": move.value,
+                    "verdict": move.verdict,
+                    "comment": terminal.in_words(naming.words(move.comment)),
+                    "line": [moment.move for moment in line],
+                }
+            )
+        else:
+            for text in _lines(step + 1, move, line):
+                terminal.say(naming.words(text))
+    if not as_json and all(move.verdict == "best" for move in moves):
+        faultless = phrase("Neither player made a mistake.")
+        terminal.say(faultless if moves else phrase("No move was made in this game."))
 
 
-def _record_file(given: Path | None) -> Path:
-    from foureyes.referee.record_file import records_by_age
-
-    if given is None:
-        from foureyes.refereeing.pipeline import records_folder
-
-        given = records_folder()
-    elif not given.is_dir():
-        return given
-    if newest := next(records_by_age(given), None):
-        return newest
-    raise InputError(f"there is no game to review in {given}")
-
-
-def _lines(moves: Sequence[ReviewedMove]) -> Iterator[str]:
-    for number, move in enumerate(moves, 1):
-        yield f"{number:>3}  {_VALUES[move.value]:<8}  Player {move.player} {move.move}."
-        if remark := f"{_VERDICTS.get(move.verdict, '')} {move.comment}".strip():
-            yield f"{'':15}{remark}"
-    if not moves:
-        yield "No move was made in this game."
-    elif all(move.verdict == "best" for move in moves):
-        yield "Neither player made a mistake."
+def _lines(number: int, move: ReviewedMove, line: Sequence[Moment]) -> Iterator[str]:
+    head, indent = f"{number:>3}  {terminal.in_words(_VALUES[move.value]):<9}", " " * 14
+    yield joined([head, phrase("{player} {move}.", player=who(move.player), move=move.move)])
+    if move.judgement or move.comment:
+        yield joined([indent, move.judgement, move.comment])
+    if len(line) > 1:
+        moves = " ".join(moment.move for moment in line)
+        yield joined([indent, phrase("Best play from there: {moves}", moves=moves)])

@@ -12,6 +12,8 @@ from foureyes.commands.options import (
     CornersOption,
     GameOption,
     JsonOption,
+    LanguageOption,
+    ModeOption,
     NoBrowserOption,
     PlayersOption,
     PortOption,
@@ -21,12 +23,16 @@ from foureyes.commands.options import (
     TimeLimitOption,
     game_options,
     parse_corners,
+    speak,
 )
 from foureyes.engine.errors import InputError
+from foureyes.engine.wording import phrase
 from foureyes.games.registry import GAMES
+from foureyes.languages import chosen_language, codes
 
 if TYPE_CHECKING:
     from foureyes.live.feeds import Feed, Opener
+    from foureyes.referee.table import Table
 
 _LAST_WORDS_SECONDS = 8.0
 
@@ -51,6 +57,7 @@ def watch(
     ] = False,
     game: GameOption = None,
     rules: RulesOption = None,
+    mode: ModeOption = None,
     strict: StrictOption = False,
     players: PlayersOption = None,
     name: Annotated[
@@ -64,7 +71,9 @@ def watch(
     resume: Annotated[
         bool,
         typer.Option(
-            "--resume", help="Go on with the last game that is not in use, under its own settings."
+            "--resume",
+            help="Go on with the last game that has moves and is not in use, "
+            "with its settings, players and score.",
         ),
     ] = False,
     record: Annotated[
@@ -77,6 +86,13 @@ def watch(
     profile: ProfileOption = None,
     port: PortOption = None,
     no_browser: NoBrowserOption = False,
+    speech: Annotated[
+        str,
+        typer.Option(
+            "--voice", metavar="HOW", help="all, off, or quiet: only faults, questions and results."
+        ),
+    ] = "all",
+    lang: LanguageOption = None,
     as_json: JsonOption = False,
     # For `calibrate`: begin by teaching the profile, which need not exist yet.
     teach: Annotated[bool, typer.Option("--teach", hidden=True)] = False,
@@ -89,6 +105,7 @@ def watch(
     Examples:
       foureyes watch
       foureyes watch --phone --strict --rules squares
+      foureyes watch --mode family --name Ann --name Bob --voice quiet
       foureyes watch --camera 1 --computer hard
       foureyes watch --camera game.mp4 --no-browser --json
       foureyes watch --resume
@@ -98,28 +115,34 @@ def watch(
     from foureyes.commands.hosting import hosted
     from foureyes.live.audio import SoundTrack
     from foureyes.live.feeds import Playback
-    from foureyes.live.opponent import Opponent
+    from foureyes.live.opponent import Opponent, checked_strength
     from foureyes.live.tutor import Tutor
-    from foureyes.live.voice import Voice, speech_program
+    from foureyes.live.voice import Voice, checked_speech, is_said, speech_program
     from foureyes.live.watcher import Watcher
     from foureyes.profiles.choice import chosen
     from foureyes.recordings.archive import Archive
     from foureyes.recordings.recorder import FolderRecorder, Recorder
     from foureyes.recordings.table import RecordedTable
     from foureyes.referee.protocol import Settings
+    from foureyes.refereeing.past_games import record_named
     from foureyes.refereeing.pipeline import records_folder
     from foureyes.refereeing.sequence import open_game
     from foureyes.server.serving import Server
 
+    printed, speech = speak(lang, as_json), checked_speech(speech)
     choice = chosen(None if teach else profile, game)
     check_rules(game or choice.game, rules)
     points, records = parse_corners(corners), records_folder()
-    if resume and (game or rules or strict or players or time_limit):
+    if resume and (game or rules or mode or strict or players or time_limit):
         raise InputError("--resume keeps the stored game, rules, mode, players and time limit")
     settings = Settings(game, rules, strict, players, tuple(name or ()), game_options(time_limit))
+    settings = settings.in_mode(mode)
     if resume:
         table = RecordedTable.resume(GAMES, record_named(stored, records) if stored else records)
-        terminal.note(f"Resuming {table.record_path}")
+        terminal.note(phrase("Resuming {path}", path=str(table.record_path)))
+        if not (profile or teach):
+            profile = _kept_profile(table, table.settings.game)
+            choice = chosen(profile)
     elif stored:
         raise InputError(f"say what {stored} is: --camera for a video, or --resume for a record")
     else:
@@ -141,18 +164,36 @@ def watch(
             corners=points,
             profile=choice.profile,
         )
+        kept = table.hosting.get("language") if lang is None else None
+        watcher.language = kept if kept in codes() else chosen_language(lang, system=True)
         watcher.on_frame.append(SoundTrack(watcher))
-        voice = Voice(speech_program() if no_browser else None, watcher.note_speech)
-        watcher.on_event.append(lambda event: voice.say(event.message) if event.spoken else None)
+        voice = Voice(
+            speech_program() if no_browser else None, watcher.note_speech, lambda: watcher.language
+        )
+        watcher.on_event.append(
+            lambda said: (
+                voice.say(watcher.wording.theirs(said.message)) if is_said(said, speech) else None
+            )
+        )
         opponent = Opponent(watcher)
-        if computer:
-            opponent.sit(2, computer.strip().lower())
+        strength = computer and checked_strength(computer.strip().lower())
         tutor = Tutor(watcher, profile if choice.profile else None)
         if teach:
             tutor.begin(profile or "", game or "")
         with hosted(
-            watcher, server, opponent, tutor=tutor, browser=not no_browser, as_json=as_json
+            watcher,
+            server,
+            opponent,
+            tutor=tutor,
+            browser=not no_browser,
+            as_json=as_json,
+            printed=printed,
+            voice=speech,
         ):
+            if strength:
+                opponent.sit(2, strength)
+            else:
+                opponent.sit_as_before()
             if resume:
                 watcher.do(lambda table: table.rename(name or table.settings.names))
             if isinstance(feed, Playback):
@@ -168,13 +209,18 @@ def watch(
                 raise typer.Exit(terminal.BAD_INPUT if watcher.feed.trouble else terminal.NO_BOARD)
 
 
-def record_named(name: Path, records: Path) -> Path:
-    from foureyes.referee.record_file import SUFFIX
+def _kept_profile(table: "Table", game: str | None) -> str | None:
+    """The profile that a resumed game was played with, if it is still there."""
+    from foureyes.profiles.choice import chosen
 
-    for path in (name, records / name, records / f"{name}{SUFFIX}"):
-        if path.exists():
-            return path
-    raise InputError(f"there is no record called {name}, here or in {records}")
+    if not isinstance(name := table.hosting.get("profile"), str):
+        return None
+    try:
+        chosen(name, game)
+    except InputError as error:
+        terminal.note(phrase("Going on without its profile: {cause}", cause=str(error)))
+        return None
+    return name
 
 
 def _first_feed(camera: str | None, opener: "Opener", *, phone: bool, patient: bool) -> "Feed":

@@ -1,16 +1,17 @@
 """Tells a table of a call that was heard, or asks about one that may have been."""
 
+from foureyes.engine.wording import phrase
 from foureyes.referee.events import Event
 from foureyes.referee.table import Table
 
 # Asked whether or not a quarto stands, or the question would give one away.
-_QUESTION = "Was that a call? If so, please call again."
+_QUESTION = phrase("Was that a call? If so, please call again.")
 
 
 def awaits_calls(table: Table) -> bool:
-    """Whether a strict game is in play, in which players call the word that we can hear."""
+    """Whether a game is in play in which calls count, with the word that we can hear."""
     buttons = table.referee.buttons() if table.referee else {}
-    return table.settings.strict and any("Quarto" in label for label in buttons)
+    return table.settings.awaits_calls and any("Quarto" in label for label in buttons)
 
 
 def tell(table: Table, sure: bool, frame: int, seconds: float | None) -> list[Event]:

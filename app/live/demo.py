@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from foureyes.engine.errors import InputError
+from foureyes.engine.wording import joined, phrase, who
 from foureyes.games.registry import GAMES
 from foureyes.live.feeds import Playback
 from foureyes.live.watcher import Watcher
@@ -54,9 +55,11 @@ class Demo:
             if watcher.feed is not feed:
                 return
             if caption := self.captions.get(frame.index):
-                watcher.remark("caption", f"({caption})")
+                watcher.remark("caption", joined(["(", phrase(caption), ")"], ""))
             if player := self.calls.get(frame.index):
-                watcher.remark("caption", f'(Player {player} calls "{call}")')
+                watcher.remark(
+                    "caption", phrase('({player} calls "{call}")', player=who(player), call=call)
+                )
                 watcher.do(lambda table: table.call(player))
 
         watcher.on_frame.append(narrate)

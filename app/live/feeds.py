@@ -1,5 +1,6 @@
 """Where live pictures come from: a camera, a file played in real time, or a browser."""
 
+import hashlib
 import re
 import threading
 import time
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Protocol
 
 from foureyes.engine.errors import InputError
+from foureyes.engine.wording import phrase
 from foureyes.referee.events import Event
 from foureyes.refereeing.sequence import open_game
 from foureyes.vision.sources.camera import Camera, Newest
@@ -16,6 +18,7 @@ from foureyes.vision.sources.frames import Frame, OnError, Source
 
 # Long enough to hear each move announced.
 PHOTO_SECONDS = 1.0
+FILES = "files"
 
 
 class Feed(Protocol):
@@ -53,6 +56,14 @@ def open_feed(camera: str, opener: Opener = open_game) -> Feed:
 def frozen(feed: Feed) -> bool:
     """Whether a live picture has stopped, so that its last frame no longer shows the table."""
     return feed.trouble is not None and not isinstance(feed, Playback)
+
+
+def camera_of(feed: Feed) -> str:
+    """The same text for the same camera, which tells nothing of it. All files count as one."""
+    if isinstance(feed, Playback):
+        return FILES
+    name = f"browser {feed.sender}" if isinstance(feed, BrowserCamera) else feed.name
+    return hashlib.sha256(name.encode(errors="replace")).hexdigest()[:12]
 
 
 class Playback:
@@ -120,7 +131,7 @@ class Playback:
 class BrowserCamera(Newest):
     """The frames that one page sends from its device's camera."""
 
-    name = "a browser's camera"
+    name = phrase("a browser's camera")
     photos = False
     finished = False
 
@@ -131,9 +142,9 @@ class BrowserCamera(Newest):
     @property
     def trouble(self) -> str | None:
         if self.sender is None:
-            return "Waiting for the phone: scan the code, then tap 'Use this camera'."
+            return phrase("Waiting for the phone: scan the code, then tap 'Use this camera'.")
         if self.stalled:
-            return "The picture has frozen. On the device that films, tap 'Go on filming'."
+            return phrase("The picture has frozen. On the device that films, tap 'Go on filming'.")
         return None
 
     def close(self) -> None:

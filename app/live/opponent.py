@@ -1,17 +1,19 @@
 """The computer as a player: it says its move, and checks that a person makes it."""
 
 import threading
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
 from foureyes.engine.errors import InputError
 from foureyes.engine.grid import EMPTY, Board
-from foureyes.engine.wording import listed
+from foureyes.engine.wording import joined, listed, phrase
 from foureyes.games.advice import STRENGTHS, Advice, Strength
 from foureyes.games.registry import GAMES
 from foureyes.live.watcher import Watcher
 from foureyes.referee.events import cell_names
+from foureyes.referee.record_file import DAMAGE
 from foureyes.referee.table import Table
 
 
@@ -24,6 +26,7 @@ class _Plan:
     hand: int | None
     moments: int
     """How many positions the game had had. Fewer mean a take-back."""
+    player: int
 
     @property
     def after(self) -> Board:
@@ -37,11 +40,17 @@ class _Plan:
         ]
 
 
+def checked_strength(strength: str) -> Strength:
+    if strength not in STRENGTHS:
+        raise InputError(f"the computer plays {listed(STRENGTHS, 'or')}, not {strength!r}")
+    return STRENGTHS[STRENGTHS.index(strength)]
+
+
 class Opponent:
     """Thinks in a thread of its own, which starts when it first sits down."""
 
     def __init__(self, watcher: Watcher, random: Random | None = None) -> None:
-        self.player: int | None = None
+        self.seat: int | None = None
         self.strength: Strength = "medium"
         self._watcher, self._random = watcher, random or Random()
         self._thread = threading.Thread(target=self._play, daemon=True)
@@ -49,17 +58,30 @@ class Opponent:
         self._message: str | None = None
         self._considered: object = None
 
-    def sit(self, player: int | None, strength: str = "medium") -> None:
-        """Play as that player from now on, or with None stop playing."""
-        if strength not in STRENGTHS:
-            raise InputError(f"the computer plays {listed(STRENGTHS, 'or')}, not {strength!r}")
-        if player not in (None, 1, 2):
+    def sit(self, seat: int | None, strength: str = "medium") -> None:
+        """Play from that seat from now on, or with None stop playing."""
+        checked, watcher = checked_strength(strength), self._watcher
+        if seat not in (None, 1, 2):
             raise InputError("the computer can be player 1 or player 2")
-        self.player, self.strength = player, STRENGTHS[STRENGTHS.index(strength)]
+        self.seat, self.strength = seat, checked
         self._plan = self._message = self._considered = None
-        if player and not self._thread.is_alive():
+        if seat and not self._thread.is_alive():
             self._thread.start()
-        self._watcher.announce([])
+        watcher.keep(computer={"seat": seat, "strength": checked} if seat else None)
+        # Whoever plays the computer has chosen a side, and keeps it.
+        evening = replace(watcher.table.evening, alternates=not seat)
+        watcher.do(lambda table: table.seat(evening) if evening != table.evening else [])
+
+    def sit_as_before(self) -> None:
+        """If it was playing in a game that has been resumed."""
+        with suppress(*DAMAGE):
+            kept = self._watcher.table.hosting["computer"]
+            self.sit(kept["seat"], kept["strength"])
+
+    @property
+    def player(self) -> int | None:
+        """Its number in the game in play."""
+        return self._watcher.table.evening.seats(2).index(self.seat) + 1 if self.seat else None
 
     @property
     def against(self) -> int | None:
@@ -71,9 +93,11 @@ class Opponent:
         cells = cell_names(game.grid, plan.advice.cells) if plan and game else []
         return {
             "player": self.player,
+            "seat": self.seat,
             "strength": self.strength,
-            "message": self._message,
+            "message": self._message and self._watcher.table.naming.words(self._message),
             "cells": cells,
+            "arrows": plan.advice.arrows if plan else [],
         }
 
     def _play(self) -> None:
@@ -85,19 +109,19 @@ class Opponent:
             try:
                 self._consider(watcher.table)
             except InputError as error:
-                self._say(f"I cannot move: {error}.")
+                self._say(phrase("I cannot move: {cause}.", cause=error.args[0]))
 
     @property
     def _situation(self) -> object:
         table = self._watcher.table
-        return table.referee, table.in_order
+        return table.referee, table.in_order, self.player
 
     def _consider(self, table: Table) -> None:
         referee, game = table.referee, table.game
         if not self.player or not referee or not game or referee.over:
             self._drop_plan()
             return
-        if self._plan and not self._is_over(self._plan, table):
+        if self._plan and self._plan.player == self.player and not self._is_over(self._plan, table):
             return
         self._drop_plan()
         if not table.in_order or (referee.player == self.player) == (referee.hand == EMPTY):
@@ -111,7 +135,7 @@ class Opponent:
         moments = len(table.positions())
         advice = adviser.computer_move(position, self.strength, self._random)
         if table.referee is referee and self.player:
-            self._plan = _Plan(advice, referee.board, referee.hand, moments)
+            self._plan = _Plan(advice, referee.board, referee.hand, moments, self.player)
             self._say(advice.move)
             self._considered = None
 
@@ -139,12 +163,12 @@ class Opponent:
             return False
         if referee.player == self.player:
             return True
-        self._say(f"That is not my move. Please take it back. {plan.advice.move}")
+        self._say(joined([phrase("That is not my move. Please take it back."), plan.advice.move]))
         return False
 
     def _call_if_due(self, table: Table) -> None:
         """Where calls count, it never misses one, whoever made the line."""
-        if table.settings.strict and table.referee and table.referee.callable:
+        if table.settings.awaits_calls and table.referee and table.referee.callable:
             self._watcher.do(lambda table: table.call(self.player))
 
     def _say(self, message: str) -> None:

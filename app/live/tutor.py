@@ -8,6 +8,7 @@ from foureyes.calibration.profile import Profile
 from foureyes.engine.errors import InputError
 from foureyes.engine.game import Game
 from foureyes.engine.grid import EMPTY, Board
+from foureyes.engine.wording import phrase
 from foureyes.games.registry import GAMES
 from foureyes.live.feeds import frozen
 from foureyes.live.watcher import Watcher
@@ -49,10 +50,23 @@ class Tutor:
         self._teaching: _Teaching | None = None
         self._lock = threading.RLock()
 
+    @property
+    def name(self) -> str | None:
+        return self._name
+
+    @name.setter
+    def name(self, name: str | None) -> None:
+        self._name = name
+        self._watcher.keep(profile=name)
+
     def state(self) -> dict[str, Any]:
         words = self._watcher.wording.words
         teaching = self._teaching
-        return {"name": self.name, "words": words, "teaching": teaching and _shown(teaching)}
+        return {
+            "name": self.name,
+            "words": words,
+            "teaching": teaching and _shown(teaching, self._watcher.language),
+        }
 
     def use(self, name: str | None) -> None:
         """Read with a stored profile from now on, or with none."""
@@ -109,7 +123,7 @@ class Tutor:
             course.add(image, teaching.boards[course.photos], tapped)
             if course.photos == len(teaching.boards):
                 profile, check = course.finish()
-                teaching.result = profile, report_sentences(profile, check)
+                teaching.result = profile, report_sentences(profile, check, self._watcher.language)
             self._watcher.announce([])
 
     def one_more(self) -> None:
@@ -124,14 +138,17 @@ class Tutor:
         with self._lock:
             teaching = self._begun()
             if not teaching.result:
-                raise InputError("take the photos first")
+                raise InputError(phrase("take the photos first"))
             profile = replace(teaching.result[0], words=teaching.course.profile.words)
             with store.editing():
                 if not store.same(stored := store.stored_or_new(teaching.name), teaching.known):
                     profile = merged(teaching.known, profile, stored, teaching.game.grid.game)
                 store.save(teaching.name, profile)
             self._teaching, self.name = None, teaching.name
-            self._watcher.remark("taught", f"Saved. Next time, choose the profile {self.name}.")
+            self._watcher.remark(
+                "taught",
+                phrase("Saved. Next time, choose the profile {profile}.", profile=self.name),
+            )
             self._switch(profile)
 
     def cancel(self) -> None:
@@ -166,8 +183,11 @@ class Tutor:
             self.name = name
             self._switch(profile)
             if check.learnt:
-                return f"Learnt, and kept in the profile {name}."
-            return f"Kept in the profile {name}. It takes effect once more corrections bear it out."
+                return phrase("Learnt, and kept in the profile {profile}.", profile=name)
+            return phrase(
+                "Kept in the profile {profile}. It takes effect once more corrections bear it out.",
+                profile=name,
+            )
 
     def _profile_for(self, game: str) -> tuple[str, Profile]:
         """The one in use if it suits the game; else one kept for that game's corrections."""
@@ -209,11 +229,11 @@ class Tutor:
     def _still_picture(self) -> tuple[Image, View | None]:
         frame, view, moving = self._watcher.latest()
         if frame is None:
-            raise InputError("there is no picture yet")
+            raise InputError(phrase("there is no picture yet"))
         if frozen(self._watcher.feed):
-            raise InputError("the picture is frozen: get the camera going, and try again")
+            raise InputError(phrase("the picture is frozen: get the camera going, and try again"))
         if moving or (isinstance(view, View) and view.reading.hand_over_board):
-            raise InputError("keep hands off the board for a moment, and try again")
+            raise InputError(phrase("keep hands off the board for a moment, and try again"))
         return frame.image, view if isinstance(view, View) else None
 
 
@@ -221,9 +241,12 @@ def _content(game: Game, piece: str) -> int:
     return EMPTY if piece == game.grid.contents[EMPTY] else game.parse_piece(piece)
 
 
-def _shown(teaching: _Teaching) -> dict[str, Any]:
+def _shown(teaching: _Teaching, language: str) -> dict[str, Any]:
     game, grid, course = teaching.game, teaching.game.grid, teaching.course
-    wording, step = Wording(course.profile), min(course.photos, len(teaching.boards) - 1)
+    wording, step = (
+        Wording(course.profile, language=language),
+        min(course.photos, len(teaching.boards) - 1),
+    )
     board, earlier = teaching.boards[step], teaching.boards[max(step - 1, 0)]
     return {
         "name": teaching.name,
@@ -237,7 +260,7 @@ def _shown(teaching: _Teaching) -> dict[str, Any]:
             {
                 "name": grid.cell_name(cell),
                 "piece": grid.contents[held],
-                "words": "empty" if held == EMPTY else wording.theirs(game.describe(held)),
+                "words": wording.theirs(game.describe(held) if held else phrase("empty")),
                 "changed": held != earlier[cell],
             }
             for cell, held in enumerate(board)

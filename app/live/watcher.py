@@ -9,10 +9,16 @@ from typing import Any
 
 from foureyes.calibration.profile import Profile
 from foureyes.engine.errors import InputError
-from foureyes.live.feeds import Feed
+from foureyes.engine.game import Game, plain_name
+from foureyes.engine.wording import phrase
+from foureyes.games.registry import GAMES
+from foureyes.languages import ENGLISH
+from foureyes.live.feeds import FILES, Feed, camera_of
+from foureyes.live.tapped_corners import keep_corners, kept_corners
 from foureyes.profiles.wording import Wording
 from foureyes.recordings.recorder import Recorder
 from foureyes.referee.events import Event
+from foureyes.referee.played import Played
 from foureyes.referee.protocol import Settings
 from foureyes.referee.table import Table
 from foureyes.refereeing.pipeline import Pipeline
@@ -43,6 +49,8 @@ class Watcher:
         """`corners` are in the feed's full-size pixels."""
         self.feed, self.profile, self.records = feed, profile, records
         self.frame: Frame | None = None
+        self.language = ENGLISH
+        """Of the page and the voice."""
         self.refereeing = True
         """False while a set is being taught: frames are read, and not judged."""
         self.revision = 0
@@ -50,6 +58,7 @@ class Watcher:
         self.announcements: deque[tuple[int, Event]] = deque(maxlen=_REMEMBERED)
         """The latest events, each with its serial number from 1."""
         self.on_event: list[Callable[[Event], None]] = []
+        """Each puts the message in its own `Wording`."""
         self.on_frame: list[Callable[[Frame], None]] = []
         """Called once the referee has seen a frame."""
         self.on_trouble: list[Callable[[str], None]] = []
@@ -60,9 +69,11 @@ class Watcher:
         self._changed = threading.Condition()
         self._trouble: str | None = None
         self._drained = False
+        corners = corners or kept_corners(table, camera_of(feed))[0]
         self._session = Session(
             table, profile=profile, corners=corners, searches=True, recorders=recorders
         )
+        keep_corners(table, camera_of(feed), corners)
 
     @property
     def table(self) -> Table:
@@ -78,8 +89,22 @@ class Watcher:
 
     @property
     def wording(self) -> Wording:
-        game = self.table.game
-        return Wording(self.profile, game.grid.game if game else self.table.settings.game)
+        """For the page and the voice."""
+        return Wording(self.profile, self._game_name, self.language, coordinates=False)
+
+    def in_print(self, language: str) -> Wording:
+        return Wording(self.profile, self._game_name, language)
+
+    def played(self) -> Played | None:
+        """As `Table.played`, once its photos have been saved."""
+        with self._changed:
+            return self.table.played()
+
+    def keep(self, **values: Any) -> None:
+        """Plain JSON values for `--resume`, which finds them in the table's `hosting`."""
+        with self._changed:
+            hosting = {**self.table.hosting, **values}
+            self.table.host({key: value for key, value in hosting.items() if value is not None})
 
     def run(self, *, until_finished: bool = False) -> None:
         while not self.stopped.is_set() and not (until_finished and self.feed.finished):
@@ -105,7 +130,7 @@ class Watcher:
 
     def announce(self, events: Iterable[Event]) -> None:
         with self._changed:
-            for event in map(self.wording.event, events):
+            for event in events:
                 serial = self.announcements[-1][0] + 1 if self.announcements else 1
                 self.announcements.append((serial, event))
                 for listener in self.on_event:
@@ -118,7 +143,7 @@ class Watcher:
         frame = self.frame
         index, seconds = (frame.index, frame.seconds) if frame else (0, None)
         event = Event(name, message, fields, index, seconds)
-        self.announce([event.with_names(self.table.settings.names)])
+        self.announce([self.table.naming.event(event)])
 
     def note_speech(self, words: str | None) -> None:
         """One of the referee's voices has begun to say `words`, or with None has stopped."""
@@ -136,13 +161,20 @@ class Watcher:
             old, self.feed = self.feed, feed
             self.frame, self._drained = None, False
             if new_table:
-                self._clear_table(replace(self.table.settings, game=None, players=None))
-            self.set_corners(None)
+                self._clear_table(replace(self.table.settings, game=None))
+                keep_corners(self.table, FILES, None)
+            self.set_corners(*kept_corners(self.table, camera_of(feed)))
         old.close()
 
-    def set_corners(self, corners: Corners | None) -> None:
-        """Say where the board is, in the feed's full-size pixels. None has it found again."""
+    def set_corners(self, corners: Corners | None, game: str | None = None) -> None:
+        """Say where the board is, in the feed's full-size pixels. None has it found again.
+
+        `game` is what it is a board of, if the table does not know that yet.
+        """
         with self._changed:
+            if game and self.table.expected_game is None:
+                self._clear_table(suited(GAMES.named(game), self.table.settings))
+            keep_corners(self.table, camera_of(self.feed), corners)
             self._session.aim(corners, self.profile)
             if self.frame and (self.feed.photos or self.feed.finished):
                 self._see(self.frame, photo=True)
@@ -152,7 +184,7 @@ class Watcher:
         """Begin again with another kind of game."""
         with self._changed:
             self._clear_table(settings)
-            self.set_corners(None)
+            self.set_corners(kept_corners(self.table, camera_of(self.feed))[0])
 
     def use_profile(
         self, profile: Profile | None, settings: Settings | None, *, refereeing: bool = True
@@ -165,10 +197,7 @@ class Watcher:
                 return
             if settings:
                 self._clear_table(settings)
-            corners, view = self.corners, self.pipeline.view
-            if corners and self.frame and isinstance(view, View):
-                corners = (view.pose.corners * self.frame.scale).tolist()
-            self.set_corners(corners)
+            self.set_corners(self._tracked_corners)
 
     def latest(self) -> tuple[Frame | None, View | NoBoard | None, bool]:
         """A frame, the view that goes with it, and whether the scene was moving."""
@@ -179,6 +208,18 @@ class Watcher:
         self.stopped.set()
         self.announce([])
         self.feed.close()
+
+    @property
+    def _game_name(self) -> str | None:
+        game = self.table.game
+        return game.grid.game if game else self.table.settings.game
+
+    @property
+    def _tracked_corners(self) -> Corners | None:
+        """Where the tapped corners have got to."""
+        if self.corners and self.frame and isinstance(view := self.pipeline.view, View):
+            return (view.pose.corners * self.frame.scale).tolist()
+        return self.corners
 
     def _clear_table(self, settings: Settings) -> None:
         self.announce(self._session.new_table(settings, self.records))
@@ -193,8 +234,12 @@ class Watcher:
                 raise
             # The game was recognised only now, and has no such rules or number of players.
             self.table.new_game(replace(settings, rules=None, players=None))
-            self.remark("unclear", f"{error}. Going by its usual settings.")
+            self.remark(
+                "unclear", phrase("{cause}. Going by its usual settings.", cause=error.args[0])
+            )
             events = self._session.see(frame, photo=photo)
+        if events and self.corners:
+            keep_corners(self.table, camera_of(self.feed), self._tracked_corners)
         if events or self.pipeline.view is not before:
             self.announce(events)
         for listener in self.on_frame:
@@ -204,5 +249,16 @@ class Watcher:
         if trouble != self._trouble:
             self._trouble = trouble
             for listener in self.on_trouble:
-                listener(trouble or "The picture is back.")
+                listener(trouble or phrase("The picture is back."))
             self.announce([])
+
+
+def suited(game: Game, settings: Settings) -> Settings:
+    """For that game, with its usual rules or number of players where it lacks the chosen ones."""
+    rules = settings.rules and plain_name(settings.rules)
+    return replace(
+        settings,
+        game=game.grid.game,
+        rules=rules if rules in game.rule_sets else None,
+        players=settings.players if settings.players in game.player_counts else None,
+    )

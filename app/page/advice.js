@@ -2,11 +2,12 @@
 
 import { byId, html, redraw, sentence } from "./dom.js";
 import { gameOf } from "./games.js";
+import { marked, t } from "./language.js";
 import { post } from "./server.js";
 import { onChange, store, update } from "./store.js";
 
-const VALUES = { win: "Proven win", draw: "Proven draw", loss: "Proven loss" };
-const SLOW = "The very first search is compiled, which takes a while.";
+const VALUES = { win: marked("Proven win"), draw: marked("Proven draw"), loss: marked("Proven loss") };
+const SLOW = marked("The very first search is compiled, which takes a while.");
 const always = byId("always-advise");
 
 /** The player whose turn advice was asked for. */
@@ -22,7 +23,8 @@ function question(state) {
   const actor = actorOf(state);
   if (asker !== actor) asker = null;
   if (!allowed(state) || actor === state.computer.player || !(asker || always.checked)) return null;
-  return JSON.stringify([state.board, state.rules, actor, state.details.hand, store.hand]);
+  const { board, rules, details, names, eighths, page } = state;
+  return JSON.stringify([board, rules, actor, details.hand, store.hand, store.holder, names, eighths, page.language]);
 }
 
 export function adviseThisTurn() {
@@ -33,7 +35,8 @@ export function adviseThisTurn() {
 async function ask(key) {
   busy = true;
   const hand = gameOf(store.state).hiddenHands ? store.hand : null;
-  const advice = await post("/advice", { hand }).catch((error) => ({ error: error.message }));
+  const player = store.state.seats.indexOf(store.holder) + 1 || null;
+  const advice = await post("/advice", { hand, player }).catch((error) => ({ error: error.message }));
   busy = false;
   if (key === question(store.state)) store.advice = advice;
   else asked = null;
@@ -42,8 +45,8 @@ async function ask(key) {
 
 function describe(advice) {
   if (advice.error) return html("p", {}, sentence(advice.error));
-  const chance = advice.chance == null ? "" : `: ${Math.round(advice.chance * 100)}% to win`;
-  const worth = advice.proven ? VALUES[advice.value] : `Estimate${chance}`;
+  const estimate = advice.chance == null ? t("Estimate") : t("Estimate: {percent}% to win", { percent: Math.round(advice.chance * 100) });
+  const worth = advice.proven ? t(VALUES[advice.value]) : estimate;
   return [
     html("p", {}, html("span", { class: "tag" }, worth), " ", html("strong", {}, advice.move)),
     html("p", {}, advice.reason),
@@ -64,5 +67,5 @@ onChange((state) => {
   }
   byId("advise").hidden = byId("always").hidden = !allowed(state);
   redraw(byId("advice"), [key, store.advice], () =>
-    key && (store.advice ? describe(store.advice) : html("p", {}, "Thinking… ", html("small", { class: "late" }, SLOW))));
+    key && (store.advice ? describe(store.advice) : html("p", {}, t("Thinking…"), " ", html("small", { class: "late" }, t(SLOW)))));
 });

@@ -1,12 +1,13 @@
 // The headline: whose turn it is, and anything that needs a player's attention.
 
 import { byId, html, redraw, setText } from "./dom.js";
-import { act } from "./server.js";
+import { t } from "./language.js";
+import { actOnce } from "./server.js";
 import { onChange, store } from "./store.js";
 
 // Announcements that answer a player or narrate, and would otherwise only be heard.
 const REMARKS = new Set([
-  "caption", "missed_call", "lapsed", "scored", "won", "drawn", "match_over",
+  "caption", "missed_call", "lapsed", "scored", "won", "drawn", "match_over", "hint", "seated",
   "false_call", "unsure_call", "whose_call",
 ]);
 
@@ -22,24 +23,25 @@ function remarks(state) {
 }
 
 onChange((state) => {
-  const mode = [state.title, state.game && `${state.rules} rules`, state.strict && "strict"];
-  setText(byId("playing"), mode.filter(Boolean).join(" · "));
-  setText(byId("prompt"), state.profile.teaching ? "Show me your set." : state.prompt);
+  const rules = state.game && t("rules: {rules}", { rules: t(state.rules) });
+  setText(byId("playing"), [state.title, rules, state.mode !== "announce" && t(state.mode)].filter(Boolean).join(" · "));
+  setText(byId("prompt"), state.profile.teaching ? t("Show me your set.") : state.prompt);
   byId("banner").classList.toggle("over", state.over);
 
-  const lost = !store.connected && "foureyes has stopped or is out of reach. Trying again.";
+  const lost = !store.connected && t("foureyes has stopped or is out of reach. Trying again.");
   const { fault, question, unclear, feed, computer } = state;
-  const said = remarks(state);
+  // What must be answered or mended has the room to itself.
+  const said = fault || question ? [] : remarks(state);
   redraw(byId("notices"), [lost, fault, question, unclear, feed.trouble, computer.message, said], () => [
-    said.map((message) => html("p", { class: "remark" }, message)),
-    notice("fault", "No connection.", lost),
-    notice("fault", "Not allowed.", fault?.message, html(
-      "button", { class: "quiet", onclick: () => act("/accept") }, "Play on as it stands")),
     question && html("p", { class: "notice doubt question" }, html("strong", {}, question.message),
-      question.options.map((option) =>
-        html("button", { class: "primary", onclick: () => act("/answer", { option }) }, option))),
-    notice("doubt", "Camera.", feed.trouble),
-    notice("doubt", "Unclear.", !feed.trouble && unclear),
-    notice("computer", "Computer:", computer.message),
+      question.options.map((option, index) => html("button",
+        { class: "primary", onclick: () => actOnce("answer", "/answer", { option }) }, question.labels[index]))),
+    said.map((message) => html("p", { class: "remark" }, message)),
+    notice("fault", t("No connection."), lost),
+    notice("fault", t("Not allowed."), fault?.message, html(
+      "button", { class: "quiet", onclick: () => actOnce("accept", "/accept") }, t("Play on as it stands"))),
+    notice("doubt", t("Camera."), feed.trouble),
+    notice("doubt", t("Unclear."), !feed.trouble && unclear),
+    notice("computer", t("Computer:"), computer.message),
   ]);
 });

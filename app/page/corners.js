@@ -1,11 +1,21 @@
 // Four taps on the picture say where the board is, when it is not found by itself.
 
+import { ask } from "./ask.js";
 import { byId, setText } from "./dom.js";
+import { t } from "./language.js";
 import { act } from "./server.js";
 import { onChange, store, update } from "./store.js";
 
 const button = byId("set-corners");
 const overlay = byId("overlay");
+
+/** Four taps do not tell one game's board from another's. */
+async function send(corners) {
+  const { view, games } = store.state;
+  if (view.game_known) return act("/corners", { corners });
+  const game = await ask(t("Which game is this a board of?"), games.map(({ name, title }) => [name, title]));
+  return game && act("/corners", { corners, game });
+}
 
 button.addEventListener("click", () => {
   if (store.taps) update({ taps: null });
@@ -19,7 +29,7 @@ overlay.addEventListener("click", (event) => {
   const { x, y } = screen.matrixTransform(overlay.getScreenCTM().inverse());
   const taps = [...store.taps, [x, y]];
   update({ taps: taps.length < 4 ? taps : null });
-  if (taps.length === 4) act("/corners", { corners: taps });
+  if (taps.length === 4) send(taps);
 });
 
 document.addEventListener("keydown", (event) => {
@@ -29,5 +39,5 @@ document.addEventListener("keydown", (event) => {
 onChange(({ view }) => {
   button.hidden = !view.size;
   overlay.classList.toggle("tapping", Boolean(store.taps));
-  setText(button, store.taps ? "Cancel" : view.pinned ? "Forget the corners" : "Set the corners");
+  setText(button, store.taps ? t("Cancel") : view.pinned ? t("Forget the corners") : t("Set the corners"));
 });

@@ -23,11 +23,15 @@ const drawnFrom = new WeakMap();
 
 /** Rebuild an element's children if `inputs` changed. Focus stays on the same `data-key`. */
 export function redraw(element, inputs, build) {
-  const key = JSON.stringify(inputs);
+  const key = JSON.stringify([inputs, document.documentElement.lang]);
   if (drawnFrom.get(element) === key) return false;
   drawnFrom.set(element, key);
   const focused = element.contains(document.activeElement) && document.activeElement.dataset.key;
-  element.replaceChildren(...present(build()));
+  const children = present(build());
+  // Elements that are kept from the last time are left in place, with their focus and caret.
+  const kept = children.length === element.childNodes.length && children.every((child, index) => child === element.childNodes[index]);
+  if (kept) return true;
+  element.replaceChildren(...children);
   if (focused) element.querySelector(`[data-key="${CSS.escape(focused)}"]`)?.focus();
   return true;
 }

@@ -4,8 +4,8 @@
 //   choices(pick, current)              controls that call pick(piece)
 //   panel(state)                        what stands under the board
 //
-// and as it needs: actor(state), standing(state, player), threats(state), decorate(state), and
-// the flags reviewed, timed, hiddenHands and boxesDiffer.
+// and as it needs: actor(state), standing(state, player), threats(state), decorate(state),
+// follow(state) at every change, and the flags timed, hiddenHands and boxesDiffer.
 
 export const GAMES = {};
 

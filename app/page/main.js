@@ -5,10 +5,16 @@ import "./awake.js";
 import "./banner.js";
 import "./cameras.js";
 import "./corners.js";
+import "./files.js";
+import "./gauge.js";
+import "./language-menu.js";
 import "./microphone.js";
 import "./moves.js";
+import "./past.js";
 import "./picture.js";
+import "./players.js";
 import "./profiles.js";
+import "./recap.js";
 import "./report.js";
 import "./review.js";
 import "./settings.js";
@@ -17,11 +23,16 @@ import "./teaching.js";
 import "./voice.js";
 import { loadGames } from "./games.js";
 import { follow } from "./server.js";
+import { store } from "./store.js";
 
 for (const button of document.querySelectorAll("[data-close]")) {
   button.addEventListener("click", () => button.closest("dialog").close());
 }
 
+// Or the browser would leave the page to show the file.
+for (const name of ["dragover", "drop"]) document.addEventListener(name, (event) => event.preventDefault());
+
+document.body.classList.toggle("read-only", store.readOnly);
 // The token is in a cookie by now, and should not linger in the address bar.
-history.replaceState(null, "", "/");
+history.replaceState(null, "", location.pathname);
 loadGames().then(follow);

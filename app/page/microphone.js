@@ -1,6 +1,7 @@
-// The microphone switch of a strict game. Sound goes to foureyes, which listens for the call.
+// The microphone switch of a game in which calls count. Sound goes to foureyes, which listens for the call.
 
-import { byId, toast } from "./dom.js";
+import { byId, setText, toast } from "./dom.js";
+import { marked, t } from "./language.js";
 import { post } from "./server.js";
 import { onChange, store } from "./store.js";
 
@@ -9,15 +10,15 @@ const button = byId("microphone");
 const BACKLOG = 8;
 const PATIENCE_MILLISECONDS = 2000;
 const CAUSES = {
-  NotAllowedError: "the browser was not allowed to use the microphone",
-  NotFoundError: "this device has no microphone",
-  NotReadableError: "another program is using the microphone",
+  NotAllowedError: marked("the browser was not allowed to use the microphone"),
+  NotFoundError: marked("this device has no microphone"),
+  NotReadableError: marked("another program is using the microphone"),
 };
 
 let listening = null;
 
 async function start() {
-  if (!navigator.mediaDevices) return toast("this browser offers the page no microphone");
+  if (!navigator.mediaDevices) return toast(t("this browser offers the page no microphone"));
   // Made before any wait, while the tap still counts: Safari would leave it suspended.
   const mine = { context: new AudioContext(), tracks: [] };
   listening = mine;
@@ -28,7 +29,7 @@ async function start() {
     const media = await navigator.mediaDevices.getUserMedia({ audio });
     mine.tracks = media.getTracks();
     if (listening !== mine) return stop(mine);
-    mine.tracks[0].onended = () => stop(mine, "the microphone was disconnected");
+    mine.tracks[0].onended = () => stop(mine, t("the microphone was disconnected"));
     await mine.context.audioWorklet.addModule("/page/microphone-worklet.js");
     const gatherer = new AudioWorkletNode(mine.context, "gatherer", {
       channelCount: 1,
@@ -38,7 +39,7 @@ async function start() {
     // Its output is silent, but some browsers run only what leads to the speakers.
     mine.context.createMediaStreamSource(media).connect(gatherer).connect(mine.context.destination);
   } catch (error) {
-    stop(mine, CAUSES[error.name] ?? error.message);
+    stop(mine, t(CAUSES[error.name] ?? error.message));
   }
 }
 
@@ -83,7 +84,7 @@ function stop(mine, cause) {
 
 function show() {
   button.setAttribute("aria-pressed", Boolean(listening));
-  button.textContent = listening ? "Mic on" : "Mic off";
+  setText(button, listening ? t("Mic on") : t("Mic off"));
 }
 
 button.addEventListener("click", () => (listening ? stop(listening) : start()));
@@ -94,7 +95,7 @@ document.addEventListener("visibilitychange", () => !document.hidden && listenin
 // Told even when this device is not listening, as another one's microphone may hear it.
 let told = Promise.resolve();
 document.addEventListener("speaking", ({ detail: words }) => {
-  if (store.state?.strict) told = told.then(() => post("/speaking", { words })).catch(() => {});
+  if (store.state?.mode !== "announce") told = told.then(() => post("/speaking", { words })).catch(() => {});
 });
 
 onChange((state) => {
@@ -102,4 +103,5 @@ onChange((state) => {
   // So it does while foureyes, started again, has yet to see the board.
   if (!state.over && (state.game || !listening)) button.hidden = !state.page.listens;
   if (button.hidden && listening) stop(listening);
+  show();
 });

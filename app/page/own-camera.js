@@ -1,6 +1,7 @@
 // Make this device the camera: send its frames to foureyes, one at a time.
 
 import { byId, setText, toast } from "./dom.js";
+import { marked, t } from "./language.js";
 import { act, pause, post } from "./server.js";
 import { onChange, store, update } from "./store.js";
 
@@ -8,9 +9,9 @@ const LONGEST_SIDE = 1280;
 const FRAME_MILLISECONDS = 80;
 const FRAME_PATIENCE_MILLISECONDS = 5000;
 const REFUSALS = {
-  NotAllowedError: "The browser may not use the camera: allow it in the site's settings",
-  NotFoundError: "This device has no camera",
-  NotReadableError: "Another program is using this device's camera",
+  NotAllowedError: marked("The browser may not use the camera: allow it in the site's settings"),
+  NotFoundError: marked("This device has no camera"),
+  NotReadableError: marked("Another program is using this device's camera"),
 };
 
 const video = byId("own-camera");
@@ -44,7 +45,7 @@ async function open() {
     await video.play();
     return await act("/camera", { sender });
   } catch (error) {
-    toast(REFUSALS[error.name] ?? `The camera cannot be used: ${error.message}`);
+    toast(error.name in REFUSALS ? t(REFUSALS[error.name]) : t("The camera cannot be used: {cause}", { cause: error.message }));
     return false;
   }
 }
@@ -97,5 +98,5 @@ onChange(({ feed }) => {
   const mine = feed.sender === sender;
   const phone = location.protocol === "https:";
   goOn.hidden = !(feed.sender && feed.trouble && (mine || phone));
-  setText(goOn, mine ? "Go on filming" : "Film with this device");
+  setText(goOn, mine ? t("Go on filming") : t("Film with this device"));
 });

@@ -1,6 +1,7 @@
 // Ask which piece is meant.
 
 import { byId, html } from "./dom.js";
+import { t } from "./language.js";
 import { inTheirWords } from "./words.js";
 
 /** `onPick` is given a piece in notation, or "." if `orEmpty` is set and that is chosen. */
@@ -13,7 +14,7 @@ export function pickPiece(game, title, onPick, { current = ".", orEmpty = false 
   byId("picker-title").textContent = title;
   byId("picker-choices").replaceChildren(html("div", { class: "choices" },
     game.choices(pick, current),
-    orEmpty && html("button", { onclick: () => pick(".") }, "It is empty")));
+    orEmpty && html("button", { onclick: () => pick(".") }, t("It is empty"))));
   dialog.showModal();
 }
 

@@ -2,6 +2,7 @@
 
 import { byId, html, setText, toast } from "./dom.js";
 import { GAMES } from "./games.js";
+import { t } from "./language.js";
 import { act, post } from "./server.js";
 import { onChange, store } from "./store.js";
 
@@ -21,7 +22,7 @@ byId("open-profiles").addEventListener("click", async () => {
   try {
     const { names, usual } = await post("/profiles");
     const taught = names.map((name) => choice(name, name));
-    byId("profile-list").replaceChildren(...names.length ? [choice(null, "An ordinary set"), ...taught] : []);
+    byId("profile-list").replaceChildren(...names.length ? [choice(null, t("An ordinary set")), ...taught] : []);
     fields.name.value = profile.name ?? usual;
   } catch (error) {
     toast(error.message);
@@ -62,6 +63,6 @@ byId("learn-yes").addEventListener("click", async ({ target }) => {
 });
 
 onChange(({ profile, board }) => {
-  setText(byId("open-profiles"), profile.name ? `Set: ${profile.name}` : "My set");
+  setText(byId("open-profiles"), profile.name ? t("Set: {name}", profile) : t("My set"));
   if (board !== offer.dataset.board) offer.hidden = true;
 });

@@ -1,35 +1,46 @@
-// Go over the game: what each move was worth, and where it was won or lost.
+// Go over a game: each move with its photo, and at a mistake what was better.
 
-import { diagram } from "./diagram.js";
-import { byId, html, redraw, sentence } from "./dom.js";
-import { gameOf } from "./games.js";
+import { pastDiagram } from "./diagram.js";
+import { byId, html, redraw, sentence, toast } from "./dom.js";
+import { marked, t } from "./language.js";
+import { byCell } from "./marks.js";
+import { markedPhoto } from "./overlay.js";
 import { post } from "./server.js";
-import { onChange, playerName, store } from "./store.js";
+import { onChange } from "./store.js";
+import { betterLine, tryAgain } from "./what-if.js";
 
-const VALUES = { win: "winning", draw: "drawn", loss: "losing", unknown: "not proven" };
-const VERDICTS = { missed_win: "Missed a win.", mistake: "A mistake.", lost_the_game: "This lost the game." };
+const VALUES = { win: marked("winning"), draw: marked("drawn"), loss: marked("losing"), unknown: marked("unproven") };
+const MISTAKES = new Set(["missed_win", "mistake", "lost_the_game"]);
 const body = byId("review-body");
 
-function show(state, moves, chosen) {
-  const { board } = moves[chosen];
-  const before = moves[chosen - 1]?.board;
-  const cells = state.cells.map(({ name }, index) => ({ name, piece: board[index] }));
-  const changed = cells.filter((cell, index) => before && cell.piece !== before[index]);
+function lesson(game, step) {
+  const move = game.moves[step];
+  const wrong = MISTAKES.has(move.verdict);
+  const missed = game.missed.filter((one) => `${one.board}` === `${move.board}` && move.cells.length);
+  const marks = byCell({ [wrong ? "fault" : "played"]: move.cells, advised: move.better, line: missed.flatMap((one) => one.cells) });
+  const box = html("div", { id: "lesson" });
+  const back = () => box.replaceWith(lesson(game, step));
+  const open = (view) => () => view(box, game, step, back).catch((error) => toast(error.message));
+  box.append(
+    move.photo ? markedPhoto(move.photo, game, marks, move.message) : pastDiagram(game, move, marks),
+    html("p", {}, move.message, " ", html("strong", {}, move.comment)),
+    ...missed.map((one) => html("p", {}, one.message)),
+    html("div", { class: "row" },
+      wrong && html("button", { onclick: open(betterLine) }, t("Show the better line")),
+      move.verdict && html("button", { class: wrong && "primary", onclick: open(tryAgain) }, t("Try again from here"))));
+  return box;
+}
+
+function show(game, chosen) {
   const scrolled = body.querySelector("ol")?.scrollTop;
-  redraw(body, [moves, chosen], () => [
-    diagram(state, cells, Object.fromEntries(changed.map((cell) => [cell.name, "advised"]))),
-    html("ol", {}, moves.map((move, index) => html("li", {},
+  redraw(body, Math.random(), () => [
+    lesson(game, chosen),
+    html("ol", {}, game.moves.map((move, index) => html("li", {},
       html("button",
-        {
-          class: move.verdict,
-          "data-key": index,
-          "aria-current": index === chosen && "step",
-          onclick: () => show(state, moves, index),
-        },
-        html("span", { class: "tag" }, VALUES[move.value]),
-        ` ${playerName(state, move.player)} ${move.move}. `,
-        html("strong", {}, VERDICTS[move.verdict]),
-        ` ${move.comment}`)))),
+        { class: move.verdict, "data-key": index, "aria-current": index === chosen && "step", onclick: () => show(game, index) },
+        move.value && html("span", { class: "tag" }, t(VALUES[move.value])),
+        ` ${move.message} `,
+        html("strong", {}, move.comment))))),
   ]);
   body.querySelector("ol").scrollTop = scrolled;
   body.querySelector("[aria-current]").scrollIntoView({ block: "nearest" });
@@ -37,20 +48,26 @@ function show(state, moves, chosen) {
 
 const tell = (text) => redraw(body, text, () => html("p", {}, text));
 
-byId("open-review").addEventListener("click", async () => {
-  const { state } = store;
-  tell("Going over the game…");
+let asked = 0;
+
+/** A stored game by its id, or else the latest that has moves. */
+export async function review(id) {
+  const mine = ++asked;
+  tell(t("Going over the game…"));
   byId("review").showModal();
   try {
-    const { moves } = await post("/review");
-    const decisive = moves.findLastIndex((move) => move.verdict === "lost_the_game");
-    if (moves.length) show(state, moves, decisive < 0 ? moves.length - 1 : decisive);
-    else tell("No move has been made yet.");
+    const game = await post("/review", { game: id });
+    if (mine !== asked) return;
+    const decisive = game.moves.findLastIndex((move) => MISTAKES.has(move.verdict));
+    if (game.moves.length) show(game, decisive < 0 ? game.moves.length - 1 : decisive);
+    else tell(sentence(t("no move has been made yet")));
   } catch (error) {
     tell(sentence(error.message));
   }
-});
+}
+
+byId("open-review").addEventListener("click", () => review());
 
 onChange((state) => {
-  byId("open-review").hidden = !gameOf(state)?.reviewed || (state.strict && !state.over);
+  byId("open-review").hidden = state.mode !== "announce" && state.moves > 0 && !state.over;
 });

@@ -1,17 +1,20 @@
 // Talk to foureyes.
 
 import { toast } from "./dom.js";
+import { t, useCatalogue } from "./language.js";
 import { store, update } from "./store.js";
 
 export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
 
 // The server answers a request for its state within half a second.
 const STATE_PATIENCE_MILLISECONDS = 5000;
+// What Windows allows for a double click.
+const DOUBLE_TAP_MILLISECONDS = 500;
 
 class Unreachable extends Error {}
 
 function unreachable() {
-  throw new Unreachable("foureyes does not answer");
+  throw new Unreachable(t("foureyes does not answer"));
 }
 
 /** When a network is cut, a request is left hanging for minutes unless it has a time limit. */
@@ -26,6 +29,7 @@ function within(milliseconds) {
  * `status` if foureyes answered.
  */
 export async function post(path, body = {}, milliseconds = 0) {
+  if (store.readOnly) throw new Error(t("this screen only shows the game"));
   const raw = body instanceof Blob;
   const response = await fetch(path, {
     method: "POST",
@@ -36,7 +40,7 @@ export async function post(path, body = {}, milliseconds = 0) {
   const answer = await response.json().catch(() => ({}));
   if (response.ok) return answer;
   const { status } = response;
-  throw Object.assign(new Error(answer.error ?? `foureyes refused that (${status})`), { status });
+  throw Object.assign(new Error(answer.error ?? t("foureyes refused that ({status})", { status })), { status });
 }
 
 /** Change something, and show the result or the refusal. Resolves to whether it was done. */
@@ -51,12 +55,26 @@ export async function act(path, body) {
   }
 }
 
-async function refresh(after = "") {
+const pressed = new Map();
+
+/** As `act`, but a double tap on the control that `key` names counts once. */
+export async function actOnce(key, path, body) {
+  if (performance.now() < pressed.get(key)) return;
+  const until = performance.now() + DOUBLE_TAP_MILLISECONDS;
+  pressed.set(key, Infinity);
+  await act(path, body);
+  pressed.set(key, until);
+}
+
+export async function refresh(after = "") {
   const signal = within(STATE_PATIENCE_MILLISECONDS);
   const response = await fetch(`/state?after=${after}`, { signal }).catch(unreachable);
   if (response.status === 403) toast(await response.text());
   if (!response.ok) throw new Error(response.statusText);
   const state = await response.json().catch(unreachable);
+  if (state.page.language !== document.documentElement.lang) {
+    useCatalogue(await (await fetch("/messages", { signal }).catch(unreachable)).json());
+  }
   const overtaken = state.run === store.state?.run && state.revision < store.state.revision;
   if (!overtaken) update({ state, connected: true });
 }

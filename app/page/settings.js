@@ -2,13 +2,23 @@
 
 import { byId, html } from "./dom.js";
 import { GAMES } from "./games.js";
+import { marked, t } from "./language.js";
 import { act } from "./server.js";
 import { store } from "./store.js";
 
 const dialog = byId("settings");
 const form = byId("settings-form");
 const fields = form.elements;
-const nameFields = () => [...byId("names").querySelectorAll("input")];
+const typed = (tag) => [...byId("names").querySelectorAll(tag)].map((field) => field.value);
+const SIDES = {
+  "": marked("automatic"),
+  left: marked("on the left"),
+  right: marked("on the right"),
+  near: marked("at the front"),
+  far: marked("at the back"),
+};
+const sideOf = (radians) =>
+  radians === null ? "" : ["right", "near", "left", "far"][(Math.round(radians / (Math.PI / 2)) + 4) % 4];
 
 function offer(select, choices, chosen) {
   select.replaceChildren(...choices.map(([value, text]) => html("option", { value }, text ?? value)));
@@ -16,18 +26,22 @@ function offer(select, choices, chosen) {
   select.closest("label").hidden = choices.length < 2;
 }
 
-function offerNames(names) {
+/** By seat: a name, and the side of the picture where that person sits. */
+function offerPeople(names, sides = []) {
   const count = Number(fields.players.value) || 2;
-  byId("names").replaceChildren(...Array.from({ length: count }, (_, index) =>
-    html("label", {}, `Player ${index + 1}`,
-      html("input", { value: names[index] ?? "", maxlength: 40, autocomplete: "off" }))));
+  byId("names").replaceChildren(...Array.from({ length: count }, (_, index) => [
+    html("label", {}, t("Player {number}", { number: index + 1 }),
+      html("input", { value: names[index] ?? "", maxlength: 40, autocomplete: "off" })),
+    html("label", {}, t("Sits, in the picture"), html("select", {}, Object.entries(SIDES).map(([value, text]) =>
+      html("option", { value, selected: value === sides[index] }, t(text))))),
+  ]).flat());
 }
 
 function offerGame() {
   const { state } = store;
   const name = fields.game.value;
   const game = state.games.find((known) => known.name === name);
-  offer(fields.rules, (game?.rule_sets ?? []).map((rules) => [rules]), state.rules);
+  offer(fields.rules, (game?.rule_sets ?? []).map((rules) => [rules, t(rules)]), state.rules);
   offer(fields.players, (game?.player_counts ?? []).map((count) => [count]), state.players);
   fields.minutes.closest("label").hidden = !GAMES[name]?.timed;
   fields.minutes.value = Math.ceil((state.details.time_limit ?? 600) / 60);
@@ -37,11 +51,12 @@ function offerGame() {
 byId("open-settings").addEventListener("click", () => {
   const { state } = store;
   const games = state.games.map((game) => [game.name, game.title]);
-  offer(fields.game, state.game ? games : [["", "as the camera sees"], ...games], state.game);
+  offer(fields.game, state.game ? games : [["", t("as the camera sees")], ...games], state.game);
   offerGame();
-  offerNames(state.names);
-  fields.strict.checked = state.strict;
-  fields.computer.value = state.computer.player ?? "";
+  offerPeople(state.people, state.sides.map(sideOf));
+  byId("reset-score").hidden = !state.draws && !state.wins.some(Boolean);
+  fields.mode.value = state.mode;
+  fields.computer.value = state.computer.seat ?? "";
   fields.strength.value = state.computer.strength;
   dialog.showModal();
 });
@@ -49,9 +64,11 @@ byId("open-settings").addEventListener("click", () => {
 form.addEventListener("change", ({ target }) => {
   if (target === fields.game) offerGame();
   if (target === fields.game || target === fields.players) {
-    offerNames(nameFields().map((input) => input.value));
+    offerPeople(typed("input"), typed("select"));
   }
 });
+
+byId("reset-score").addEventListener("click", async () => await act("/reset-score") && dialog.close());
 
 const shown = (field) => !field.closest("[hidden]");
 
@@ -62,12 +79,15 @@ form.addEventListener("submit", async (event) => {
     rules: fields.rules.value || null,
     players: Number(fields.players.value) || null,
     minutes: (shown(fields.minutes) && Number(fields.minutes.value)) || null,
-    strict: fields.strict.checked,
+    mode: fields.mode.value,
   };
   const player = (shown(fields.computer) && Number(fields.computer.value)) || null;
+  // A side that is left alone stays as exact as the arms have shown it.
+  const sides = typed("select").map((side, index) => (side && side !== sideOf(store.state.sides[index]) ? side : null));
   // The new game comes first, so that the record of the old one keeps its names.
-  const done = (event.submitter.value !== "new" || await act("/new-game", newGame))
-    && await act("/names", { names: nameFields().map((input) => input.value) })
+  const done = (event.submitter?.value === "save" || await act("/new-game", newGame))
+    && await act("/names", { names: typed("input") })
+    && await act("/sides", { sides })
     && await act("/computer", { player, strength: fields.strength.value });
   if (done) dialog.close();
 });

@@ -1,5 +1,7 @@
 // What the page knows: the server's state, and what belongs to this device alone.
 
+import { t } from "./language.js";
+
 export const store = {
   state: null,
   connected: true,
@@ -7,6 +9,10 @@ export const store = {
   advice: null,
   /** Tiles entered on this device. Only requests for advice carry them. */
   hand: "",
+  /** The seat of the person whose tiles they are. */
+  holder: null,
+  /** For a second screen or a stream: it shows the game, and can do nothing. */
+  readOnly: location.pathname === "/screen",
   /** The corners tapped so far, or null when they are not being set. */
   taps: null,
   /** Whether this device is the camera. */
@@ -24,4 +30,4 @@ export function update(changes = {}) {
 }
 
 export const playerName = (state, player) =>
-  state.names[player - 1] || (state.computer.player === player ? "Computer" : `Player ${player}`);
+  state.names[player - 1] || (state.computer.player === player ? t("Computer") : t("Player {number}", { number: player }));

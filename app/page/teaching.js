@@ -3,6 +3,7 @@
 import { diagram } from "./diagram.js";
 import { byId, html, redraw } from "./dom.js";
 import { gameOf } from "./games.js";
+import { t } from "./language.js";
 import { pickPiece } from "./picker.js";
 import { act } from "./server.js";
 import { onChange, update } from "./store.js";
@@ -19,26 +20,26 @@ async function patiently(path) {
 }
 
 function instruction({ photo, upright, cells }) {
-  const back = upright || photo === 2 ? "" : "Turn the board back to match this. ";
-  const move = upright ? "move the camera a little" : "turn the board so that the camera sees a new side";
-  if (photo === 1) return "Copy this. Tap a cell if you put something else there.";
-  if (cells.some((cell) => cell.changed)) return `${back}Change the marked cells, and ${move}.`;
-  return `Leave the pieces as they are, and ${move}.`;
+  const back = upright || photo === 2 ? "" : `${t("Turn the board back to match this.")} `;
+  const move = upright ? t("move the camera a little") : t("turn the board so that the camera sees a new side");
+  if (photo === 1) return t("Copy this. Tap a cell if you put something else there.");
+  if (cells.some((cell) => cell.changed)) return back + t("Change the marked cells, and {move}.", { move });
+  return t("Leave the pieces as they are, and {move}.", { move });
 }
 
 function arrangement(teaching) {
   const changed = teaching.cells.filter((cell) => cell.changed);
   const marks = Object.fromEntries(changed.map((cell) => [cell.name, "changed"]));
-  const put = (cell) => pickPiece(gameOf(teaching), `What did you put on ${cell.name}?`,
+  const put = (cell) => pickPiece(gameOf(teaching), t("What did you put on {cell}?", { cell: cell.name }),
     (piece) => act("/teach/put", { cell: cell.name, piece }), { current: cell.piece, orEmpty: true });
   return diagram({ ...teaching, details: { targets: [] } }, teaching.cells, marks, put);
 }
 
 function wordFields({ renamable, words }) {
-  const field = (ours) => html("label", {}, ours, html("input", {
+  const field = (ours) => html("label", {}, t(ours), html("input", {
     "data-key": ours,
     value: words[ours] ?? "",
-    placeholder: ours,
+    placeholder: t(ours),
     maxlength: 24,
     autocomplete: "off",
     onchange: ({ target }) => act("/teach/rename", { ours, theirs: target.value }),
@@ -49,13 +50,13 @@ function wordFields({ renamable, words }) {
 function buttons({ report, photo, photos }) {
   const button = (label, path, kind) =>
     html("button", { class: kind, "data-key": path, disabled: busy, onclick: () => patiently(path) }, label);
-  const waiting = photo === photos ? "Learning…" : "Looking…";
+  const waiting = photo === photos ? t("Learning…") : t("Looking…");
   return [
-    button("Cancel", "/teach/cancel"),
-    report && button("Add a photo", "/teach/more"),
+    button(t("Cancel"), "/teach/cancel"),
+    report && button(t("Add a photo"), "/teach/more"),
     report
-      ? button("Save and play", "/teach/save", "primary")
-      : button(busy ? waiting : "Take the photo", "/teach/photo", "primary"),
+      ? button(t("Save and play"), "/teach/save", "primary")
+      : button(busy ? waiting : t("Take the photo"), "/teach/photo", "primary"),
   ];
 }
 
@@ -64,9 +65,9 @@ onChange(({ profile: { teaching } }) => {
   if (!teaching) return;
   const { name, game, photo, photos, report, cells } = teaching;
   redraw(byId("teaching-step"), [name, photo, photos, report, cells], () => report
-    ? [html("h2", {}, `How well I know ${name}`), report.map((sentence) => html("p", {}, sentence))]
+    ? [html("h2", {}, t("How well I know {name}", { name })), report.map((sentence) => html("p", {}, sentence))]
     : [
-      html("h2", {}, `Photo ${photo} of ${photos}`),
+      html("h2", {}, t("Photo {photo} of {photos}", teaching)),
       html("p", {}, instruction(teaching)),
       arrangement(teaching),
     ]);

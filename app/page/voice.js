@@ -1,13 +1,17 @@
 // Say each announcement aloud. A browser without speech is simply silent.
 
-import { byId } from "./dom.js";
-import { onChange } from "./store.js";
+import { byId, setText } from "./dom.js";
+import { marked, t } from "./language.js";
+import { onChange, store } from "./store.js";
 
 const button = byId("voice");
 const synthesis = window.speechSynthesis;
 // A voice that has fallen this many sentences behind starts afresh.
 const BACKLOG = 4;
+const LABELS = { all: marked("Voice on"), quiet: marked("Quiet voice"), off: marked("Voice off") };
+const NEXT = { off: "all", all: "quiet", quiet: "off" };
 
+/** "all", "quiet" or "off". */
 let wanted = null;
 let heard = null;
 let queued = 0;
@@ -16,9 +20,10 @@ let blocked = false;
 // Android writes en_US.
 const languageOf = (voice) => voice.lang.replace("_", "-");
 
-function englishVoice() {
+function bestVoice() {
+  const ours = (voice) => languageOf(voice).split("-")[0] === document.documentElement.lang;
   // Some browsers' usual voice is on their maker's servers.
-  const voices = synthesis.getVoices().filter((one) => one.localService && /^en\b/.test(languageOf(one)));
+  const voices = synthesis.getVoices().filter((one) => one.localService && ours(one));
   // Safari calls every voice the default, and lists its joke voices first.
   const joke = (voice) => /speech\.synthesis\.voice|eloquence/.test(voice.voiceURI);
   const merit = (voice) =>
@@ -31,16 +36,16 @@ synthesis?.getVoices();
 
 /** All of the page's speech goes through here. "speaking" events carry the words, then null. */
 export function speak(text) {
-  if (!wanted || !synthesis) return;
+  if (wanted === "off" || !synthesis) return;
   if (queued >= BACKLOG) {
     synthesis.cancel();
     queued = 0;
   }
   const utterance = new SpeechSynthesisUtterance(text);
   const tell = (detail) => document.dispatchEvent(new CustomEvent("speaking", { detail }));
-  utterance.voice = englishVoice();
+  utterance.voice = bestVoice();
   // With no voice chosen, the browser goes by this.
-  utterance.lang = utterance.voice ? languageOf(utterance.voice) : "en-US";
+  utterance.lang = utterance.voice ? languageOf(utterance.voice) : document.documentElement.lang;
   utterance.onstart = () => tell(text);
   utterance.onend = utterance.onerror = (event) => {
     queued = Math.max(queued - 1, 0);
@@ -54,29 +59,30 @@ export function speak(text) {
 
 function show() {
   button.hidden = !synthesis;
-  button.setAttribute("aria-pressed", Boolean(wanted && !blocked));
-  button.textContent = !wanted ? "Voice off" : blocked ? "Tap for voice" : "Voice on";
+  button.setAttribute("aria-pressed", wanted !== "off" && !blocked);
+  setText(button, blocked && wanted !== "off" ? t("Tap for voice") : t(LABELS[wanted]));
 }
 
 button.addEventListener("click", () => {
-  wanted = blocked || !wanted;
+  if (!blocked || wanted === "off") wanted = NEXT[wanted];
   blocked = false;
   synthesis.cancel();
   // Browsers allow speech only once it has been started by a tap.
-  speak("Voice on.");
+  speak(wanted === "quiet" ? t("I will say only faults, questions and results.") : t(LABELS[wanted]));
   show();
 });
 
 onChange((state) => {
   if (wanted === null) {
     // One voice is enough for a table, so phones start silent.
-    wanted = state.page.speaks && location.protocol === "http:";
+    wanted = location.protocol === "http:" && !store.readOnly ? state.page.voice : "off";
     blocked = navigator.userActivation?.hasBeenActive === false;
-    show();
   }
+  show();
   const latest = state.announcements.at(-1)?.serial ?? 0;
   if (heard?.run === state.run) {
-    for (const said of state.announcements) if (said.serial > heard.serial) speak(said.message);
+    const news = state.announcements.filter((said) => said.serial > heard.serial);
+    for (const said of news) if (said.pressing || wanted === "all") speak(said.message);
   }
   heard = { run: state.run, serial: latest };
 });

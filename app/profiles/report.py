@@ -6,8 +6,9 @@ from typing import Any
 from foureyes.calibration.profile import Profile
 from foureyes.engine.game import Game
 from foureyes.engine.grid import EMPTY
-from foureyes.engine.wording import counted, listed
+from foureyes.engine.wording import listed, phrase, plural
 from foureyes.games.registry import GAMES
+from foureyes.languages import ENGLISH
 from foureyes.profiles.wording import Wording
 from foureyes.vision.teaching.fitting import Check
 
@@ -30,42 +31,68 @@ def report_fields(profile: Profile, check: Check) -> dict[str, Any]:
     }
 
 
-def report_sentences(profile: Profile, check: Check) -> list[str]:
-    game, wording = GAMES.on(check.grid), Wording(profile)
+def report_sentences(profile: Profile, check: Check, language: str = ENGLISH) -> list[str]:
+    return [*map(Wording(profile, language=language).theirs, _report(profile, check))]
+
+
+def _report(profile: Profile, check: Check) -> list[str]:
+    game, cells = GAMES.on(check.grid), plural("{count} cell", "{count} cells", check.cells)
     if check.photos < 2:
         return [
-            f"Untaught, I read {check.right_before} of {counted(check.cells, 'cell')} right. One "
-            "photo leaves none to check on, so nothing is learnt until you add another."
+            phrase(
+                "Untaught, I read {right} of {cells} right. One "
+                "photo leaves none to check on, so nothing is learnt until you add another.",
+                right=check.right_before,
+                cells=cells,
+            )
         ]
-    sentences = [
-        f"Checking each of {check.photos} photos by what the others taught, I read {check.right} "
-        f"of {counted(check.cells, 'cell')} right. Untaught, I read {check.right_before}."
+    sentences: list[str] = [
+        phrase(
+            "Checking each of {photos} photos by what the others taught, I read {right} "
+            "of {cells} right. Untaught, I read {before}.",
+            photos=check.photos,
+            right=check.right,
+            cells=cells,
+            before=check.right_before,
+        )
     ]
     if check.learnt:
-        sentences.append(f"I learnt this set's {listed(check.learnt)}.")
+        sentences.append(
+            phrase("I learnt this set's {traits}.", traits=listed(map(phrase, check.learnt)))
+        )
     else:
-        sentences.append("Nothing that I could learn did better, so I read this set as usual.")
+        sentences.append(
+            phrase("Nothing that I could learn did better, so I read this set as usual.")
+        )
     confusions = Counter(check.mistakes).most_common()
     for (piece, read), times in confusions[:_MOST_CONFUSIONS]:
-        often = f" ({times} times)" if times > 1 else ""
-        mistake = f"I took {_words(game, piece)} for {_words(game, read)}{often}."
-        sentences.append(wording.theirs(mistake))
+        pair = {"piece": _words(game, piece), "other": _words(game, read)}
+        sentences.append(
+            plural(
+                "I took {piece} for {other}.",
+                "I took {piece} for {other} ({count} times).",
+                times,
+                **pair,
+            )
+        )
     if more := len(confusions[_MOST_CONFUSIONS:]):
         sentences.append(
-            f"There were {counted(more, 'more mistake')}.".replace("were 1 ", "was 1 ")
+            plural("There was {count} more mistake.", "There were {count} more mistakes.", more)
         )
     if confusions:
         sentences.append(
-            "Check that those pieces stood as listed. More photos, from other sides, will help."
+            phrase(
+                "Check that those pieces stood as listed. More photos, from other sides, will help."
+            )
         )
     else:
-        sentences.append("I confused no pieces.")
+        sentences.append(phrase("I confused no pieces."))
     if profile.mirrored:
-        sentences.append("The camera mirrors its picture, and I allow for that.")
+        sentences.append(phrase("The camera mirrors its picture, and I allow for that."))
     if profile.bend:
-        sentences.append("The lens bends straight lines, and I allow for that.")
+        sentences.append(phrase("The lens bends straight lines, and I allow for that."))
     return sentences
 
 
 def _words(game: Game, content: int) -> str:
-    return "an empty cell" if content == EMPTY else game.describe(content)
+    return phrase("an empty cell") if content == EMPTY else game.describe(content)

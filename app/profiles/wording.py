@@ -1,4 +1,5 @@
-"""Says a set's attributes in its owner's words: "red" and "studded" for "dark" and "hollow".
+"""Says a sentence for its hearers: in their language, and in their own words for a set's
+attributes, such as "red" and "studded" for "dark" and "hollow".
 
 Only sentences change. Notation, records and the fields that scripts read keep our words.
 """
@@ -10,8 +11,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from foureyes.engine.errors import InputError
-from foureyes.engine.wording import listed
+from foureyes.engine.wording import AFTER_CONTEXT, PLACED, Phrase, listed, translated
 from foureyes.games.registry import GAMES
+from foureyes.languages import ENGLISH, language
 
 if TYPE_CHECKING:
     from foureyes.calibration.profile import Profile
@@ -23,7 +25,9 @@ _WORD = re.compile(r"[^\W\d_](?:[\w' -]*[^\W_])?")
 # Our words also turn up in advice on the lighting, in a 2x2 square's name, and in file names.
 _NOT_BEFORE = r"(?<![\w/\\.-])(?<!very )(?<![Aa]dd )"
 _NOT_AFTER = r"(?![\w/\\-]|\.\w| from [a-d]\d)"
-_SENTENCES = frozenset(("comment", "message", "move", "prompt", "reason", "unclear", "words"))
+_SENTENCES = frozenset(
+    ("comment", "message", "move", "prompt", "reason", "tip", "unclear", "words")
+)
 
 
 def renamable(game: str) -> list[tuple[str, ...]]:
@@ -62,16 +66,34 @@ def checked_words(game: str, *layers: Mapping[str, str]) -> dict[str, str]:
 
 
 class Wording:
-    """With no profile, or in a game that is not the profile's, it changes nothing."""
+    """It gives plain text. A profile's words are used only in the profile's game."""
 
-    def __init__(self, profile: "Profile | None", game: str | None = None) -> None:
+    def __init__(
+        self,
+        profile: "Profile | None",
+        game: str | None = None,
+        language: str = ENGLISH,
+        *,
+        coordinates: bool = True,
+    ) -> None:
+        """Without `coordinates`, a place on the real board is not followed by its cell's name."""
         self.words = dict(profile.words) if profile and game in (None, profile.game) else {}
+        self.language, self._coordinates = language, coordinates
 
     def theirs(self, text: str) -> str:
         def rename(match: re.Match[str]) -> str:
             article, word = match[1] or "", self.words[match[2]]
             return f"{article[0]}n {word}" if article and word[0] in "aeiou" else article + word
 
+        if self.language != ENGLISH:
+            # A sentence with no values in it need not have been made a phrase.
+            text = (
+                text
+                if isinstance(text, Phrase)
+                else language(self.language).messages.get(text, text)
+            )
+            return str(translated(text, self._template, language(self.language).point))
+        text = str(text if self._coordinates else translated(text, self._template))
         pattern = rf"(\b[Aa] )?{_NOT_BEFORE}({_any_of(self.words)}){_NOT_AFTER}"
         return re.sub(pattern, rename, text) if self.words else text
 
@@ -84,17 +106,26 @@ class Wording:
         return re.sub(rf"\b(?:{_any_of(back)})\b", lambda match: back[match[0]], plain)
 
     def event(self, said: "Event") -> "Event":
-        return replace(said, message=self.theirs(said.message)) if self.words else said
+        return replace(said, message=self.theirs(said.message))
 
     def fields(self, value: Any, key: str = "") -> Any:
         """JSON values, with the sentences among them reworded."""
-        if not self.words:
-            return value
         if isinstance(value, dict):
             return {name: self.fields(inner, name) for name, inner in value.items()}
         if isinstance(value, list):
             return [self.fields(inner, key) for inner in value]
-        return self.theirs(value) if isinstance(value, str) and key in _SENTENCES else value
+        sentence = isinstance(value, Phrase) or (isinstance(value, str) and key in _SENTENCES)
+        return self.theirs(value) if sentence else value
+
+    def _template(self, template: str, count: float | None) -> str:
+        if template == PLACED and not self._coordinates:
+            return "{words}"
+        own = self.words.get(template.rpartition(AFTER_CONTEXT)[2])
+        return (
+            own
+            if own and self.language != ENGLISH
+            else language(self.language).template(template, count)
+        )
 
 
 def _any_of(words: Iterable[str]) -> str:

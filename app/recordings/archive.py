@@ -10,6 +10,8 @@ import numpy as np
 
 from foureyes.calibration.profile import Profile
 from foureyes.engine.errors import InputError
+from foureyes.engine.grid import Board
+from foureyes.recordings.album import Photo, add_photo, outlines_of
 from foureyes.recordings.recorder import FolderRecorder, Shot
 from foureyes.recordings.script import Line, is_recording
 from foureyes.recordings.table import RecordedTable
@@ -40,6 +42,7 @@ class Archive:
         self._recent = deque[Shot](maxlen=_RECENT)
         self._record: Path | None = None
         self._recorder: FolderRecorder | None = None
+        self._pictured: Board | None = None
 
     def begin(self, table: RecordedTable) -> None:
         self._table, self._record, self._recorder = table, None, None
@@ -51,6 +54,7 @@ class Archive:
             events = self._next_game(events, shot)
         if self._recorder:
             self._recorder.saw(shot, events)
+            self._add_to_album()
         if shot and shot.clear:
             self._recent.append(shot)
         if shot:
@@ -62,7 +66,19 @@ class Archive:
             line, events = {}, self._next_game(events, None)
         if self._recorder:
             self._recorder.told(line, events)
+            self._add_to_album()
         return []
+
+    def _add_to_album(self) -> None:
+        """The first photo of each position."""
+        table, latest = self._table, self._recorder and self._recorder.latest
+        if not (latest and table.referee and table.game and table.in_order):
+            return
+        if table.referee.board != self._pictured and latest[1].view.reading.grid == table.game.grid:
+            (path, shot), self._pictured = latest, table.referee.board
+            pose, grid = shot.view.pose, shot.view.reading.grid
+            outlines = outlines_of(pose, table.turn)
+            add_photo(Photo(path, self._pictured, pose.picture_size, outlines), grid)
 
     def _next_game(self, events: Sequence[Event], shot: Shot | None) -> Sequence[Event]:
         """Returns the events that are the new game's. The old one's story is already whole."""
@@ -77,7 +93,7 @@ class Archive:
         return events[ended:]
 
     def _follow(self, *, resumed: bool) -> None:
-        self._record, self._recorder = self._table.record_path, None
+        self._record, self._recorder, self._pictured = self._table.record_path, None, None
         if self._record:
             with suppress(InputError, OSError):
                 _make_room(folder := photos_of(self._record, self._records))

@@ -14,6 +14,7 @@ from foureyes.recordings import script, story
 from foureyes.recordings.cues import cues_of
 from foureyes.recordings.script import SCRIPT, Line
 from foureyes.recordings.table import RecordedTable
+from foureyes.referee.evening import Evening
 from foureyes.referee.events import Event
 from foureyes.referee.hindsight import with_hindsight
 from foureyes.referee.protocol import Settings
@@ -84,7 +85,7 @@ class FolderRecorder:
             # An editor or a kill may have left it in a state that cannot be added to.
             self._replace(SCRIPT, _json_lines(script.read_script(folder)))
         elif photos:
-            self._unwritten = [_opening(Settings(), resumed=False)]
+            self._unwritten = [_opening(Settings(), Evening(), resumed=False)]
             self._unwritten += [{"do": "see", "photo": name, "seconds": None} for _, name in photos]
         self._story = story.read_expected(folder) if (folder / story.EXPECTED).exists() else []
         self._earlier, self._said = self._story, list[Event]()
@@ -93,13 +94,18 @@ class FolderRecorder:
         self._kept: Shot | None = None
         self._wants_next = self._failing = False
 
+    @property
+    def latest(self) -> tuple[Path, Shot] | None:
+        """The last photo of this table."""
+        return (self.folder / f"{self._number - 1:04}.jpg", self._kept) if self._kept else None
+
     def begin(self, table: RecordedTable) -> None:
         self.open(table, resumed=table.game is not None)
 
     def open(self, table: RecordedTable, *, resumed: bool) -> None:
         self._table, self._said, self._passed_over, self._kept = table, [], None, None
         self._earlier = story.before_resuming(self._story) if resumed else self._story
-        self._unwritten.append(_opening(table.settings, resumed=resumed))
+        self._unwritten.append(_opening(table.settings, table.evening, resumed=resumed))
 
     def saw(self, shot: Shot | None, events: Sequence[Event]) -> list[Event]:
         self._said += events
@@ -198,9 +204,10 @@ class FolderRecorder:
         partial.replace(self.folder / name)
 
 
-def _opening(settings: Settings, *, resumed: bool) -> Line:
+def _opening(settings: Settings, evening: Evening, *, resumed: bool) -> Line:
     head = {"format": script.FORMAT, "version": script.VERSION}
-    return {**head, "do": "open", "settings": script.settings_json(settings), "resumed": resumed}
+    table = {"settings": script.settings_json(settings), "evening": evening.to_json()}
+    return {**head, "do": "open", **table, "resumed": resumed}
 
 
 def _json_lines(lines: Iterable[Line]) -> bytes:

@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from foureyes.engine.errors import InputError
-from foureyes.engine.wording import counted
+from foureyes.engine.wording import phrase, plural
 from foureyes.recordings.archive import photos_of
 from foureyes.recordings.recorder import ANNOUNCED
 from foureyes.recordings.script import SCRIPT, is_recording
@@ -27,15 +27,15 @@ MOST_BYTES = 128 * 2**20
 
 _ABOUT, _RECORD = "report.json", "record.jsonl"
 _PURPOSES = {
-    _ABOUT: "Settings, and the versions of foureyes and its libraries",
-    _RECORD: "The game's record, with the players' names",
-    SCRIPT: "Times, calls, taps and answers",
-    ANNOUNCED: "What was announced at each photo",
-    EXPECTED: "The moves and the result, as corrected",
+    _ABOUT: phrase("Settings, and the versions of foureyes and its libraries"),
+    _RECORD: phrase("The game's record, with the players' names"),
+    SCRIPT: phrase("Times, calls, taps and answers"),
+    ANNOUNCED: phrase("What was announced at each photo"),
+    EXPECTED: phrase("The moves and the result, as corrected"),
 }
 _LIBRARIES = ("foureyes", "av", "numba", "numpy", "onnxruntime", "opencv-python-headless", "pillow")
-_SETTINGS = ("game", "rules", "strict", "players", "options")
-_IDLE = frozenset({"started", "resumed", "unclear", "ended"})
+_SETTINGS = ("game", "rules", "strict", "family", "players", "options")
+_IDLE = frozenset({"started", "resumed", "seated", "unclear", "ended"})
 _MOST_FILES = 10_000
 
 
@@ -62,10 +62,13 @@ class Report:
         """What is inside, for the person who is about to send it: names, and what each is."""
         listing = [(name, purpose) for name, purpose in _PURPOSES.items() if name in self.files]
         if not self.photos:
-            return [*listing, ("no photos", "None were kept of this game")]
+            return [*listing, (phrase("no photos"), phrase("None were kept of this game"))]
         return [
             *listing,
-            (counted(len(self.photos), "photo"), "The table, with the rest made grey"),
+            (
+                plural("{count} photo", "{count} photos", len(self.photos)),
+                phrase("The table, with the rest made grey"),
+            ),
         ]
 
     def zipped(self) -> bytes:

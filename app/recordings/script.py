@@ -11,7 +11,7 @@ from foureyes.text_files import read_text
 
 SCRIPT = "recording.jsonl"
 FORMAT = "foureyes-recording"
-VERSION = 1
+VERSION = 2
 
 Line = dict[str, Any]
 
@@ -32,13 +32,13 @@ def read_script(folder: Path) -> list[Line]:
 
 
 def read_json_lines(path: Path, key: str) -> list[Line]:
-    """Each has the text `key`. A last line that a kill has cut off is left out."""
+    """Each has the text `key`. A last line that a kill has cut off is left out, but in a story."""
     texts, lines = read_text(path).split("\n"), []
     for number, text in enumerate(texts, 1):
         try:
             line = json.loads(text)
         except (ValueError, RecursionError):
-            if not text.strip() or (number == len(texts) and path.name == SCRIPT):
+            if not text.strip() or (number == len(texts) and key in ("do", "photo")):
                 continue
             line = None
         if not isinstance(line, dict) or not isinstance(line.get(key), str):

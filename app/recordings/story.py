@@ -13,7 +13,17 @@ EXPECTED = "expected.jsonl"
 
 # These tell how the referee came to know a game, and not what happened in it.
 _NO_FACT = frozenset(
-    ("corrected", "handed", "question", "reopened", "reordered", "resumed", "unclear")
+    (
+        "corrected",
+        "handed",
+        "question",
+        "reopened",
+        "reordered",
+        "resumed",
+        "unclear",
+        "hint",
+        "seated",
+    )
 )
 _FAULTS = frozenset(("illegal", "restored"))
 _FIELDS = (
@@ -35,6 +45,16 @@ def read_expected(folder: Path) -> list[Line]:
     if not (path := folder / EXPECTED).is_file():
         raise InputError(f"there is no {EXPECTED} to check against: `watch --record` writes one")
     return facts(read_json_lines(path, "event"))
+
+
+def as_in_version_1(story: Sequence[Line]) -> list[Line]:
+    """Such a recording has no missed call for a line that still stood when its game was ended."""
+    kept: list[Line] = []
+    for fact in story:
+        while fact["event"] == "ended" and kept and kept[-1]["event"] == "missed_call":
+            kept.pop()
+        kept.append(fact)
+    return kept
 
 
 def before_resuming(story: Sequence[Line]) -> list[Line]:

@@ -1,6 +1,5 @@
 """A table that notes what its players tell it, in lines from which it can be told again."""
 
-import copy
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -11,8 +10,8 @@ from foureyes.engine.errors import InputError
 from foureyes.engine.grid import Grid
 from foureyes.engine.observation import Observation
 from foureyes.recordings.script import Line, settings_from, settings_json
-from foureyes.referee.autosave import Autosave
-from foureyes.referee.events import Event, name_players
+from foureyes.referee.evening import Evening
+from foureyes.referee.events import Event
 from foureyes.referee.protocol import Action, Claim, Settings
 from foureyes.referee.table import Table
 
@@ -36,16 +35,6 @@ class RecordedTable(Table):
         """Of play. Unlike a source's times, they never start again."""
         return None if self._now.seconds is None else round(self._now.clock, 3)
 
-    def as_if_finished(self) -> list[Event]:
-        """What `finish` would announce of the game in play, which goes on."""
-        with self._lock:
-            if not self._sitting:
-                return []
-            trial = copy.copy(self._sitting)
-            trial.announcer, trial.autosave = copy.copy(trial.announcer), Autosave(None)
-            trial.finish(self._now)
-            return trial.autosave.publish()
-
     def see(
         self,
         seen: Observation | None,
@@ -65,7 +54,8 @@ class RecordedTable(Table):
         return self._noted(super().act, [action], lambda: {"do": "act", **self._meaning(action)})
 
     def answer(self, option: str) -> list[Event]:
-        meaning = self._answers().get(name_players(option, self.settings.names))
+        answers = self._answers()
+        meaning = answers.get(self._unnamed(option, answers))
         return self._noted(super().answer, [option], lambda: {"do": "answer", "says": meaning})
 
     def correct(self, cell: int, content: int) -> list[Event]:
@@ -84,6 +74,11 @@ class RecordedTable(Table):
 
     def rename(self, names: Sequence[str]) -> list[Event]:
         return self._noted(super().rename, [names], lambda: {"do": "rename", "names": [*names]})
+
+    def seat(self, evening: Evening) -> list[Event]:
+        return self._noted(
+            super().seat, [evening], lambda: {"do": "seat", "evening": evening.to_json()}
+        )
 
     def new_game(self, settings: Settings | None = None) -> list[Event]:
         def line() -> Line:
@@ -121,6 +116,8 @@ class RecordedTable(Table):
                 return self.undo(line["player"])
             case "rename":
                 return self.rename(line["names"])
+            case "seat":
+                return self.seat(Evening.from_json(line["evening"]))
             case "new_game":
                 return self.new_game(settings_from(line["settings"]))
             case "finish":
@@ -151,8 +148,7 @@ class RecordedTable(Table):
     def _answers(self) -> dict[str, Line]:
         """What each option says. That is kept, since a question may one day be worded otherwise."""
         options = self.question.options if self.question else {}
-        names = self.settings.names
-        return {name_players(name, names): self._meaning(says) for name, says in options.items()}
+        return {label: self._meaning(says) for label, says in options.items()}
 
     def _meaning(self, told: Action | Claim) -> Line:
         grid = self._grid

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from foureyes.calibration.profile import Profile
+from foureyes.engine.wording import phrase
 from foureyes.games.registry import GAMES
 from foureyes.referee.events import Event, event
 from foureyes.referee.protocol import Settings
@@ -49,7 +50,9 @@ def open_game(
         return _TimeLapse(source) if _is_time_lapse(quiet, trial) else source, []
     by_time = quiet.by_time()
     if by_time and (upsets := _upsets(quiet, trial)) and _upsets(by_time, trial) < upsets:
-        message = "The photos make better sense in the order that they were taken, so I use that."
+        message = phrase(
+            "The photos make better sense in the order that they were taken, so I use that."
+        )
         note = event("reordered", message, photos=[photo.name for photo in by_time.paths])
         return replace(by_time, on_error=on_error), [note]
     return source, []

@@ -69,8 +69,10 @@ class Session:
 
     def new_table(self, settings: Settings, records: Path | None = None) -> list[Event]:
         """End the game, and wait for one of any kind."""
-        table = RecordedTable(GAMES, settings, records)
-        events = self.table.finish(guessing=False) if self.table.game else []
+        Table(GAMES, settings)  # Bad settings are refused before the old game is ended.
+        old, events = self.table, self.table.finish(guessing=False) if self.table.game else []
+        table = RecordedTable(GAMES, settings, records, old.evening)
+        table.hosting, table.previous = old.hosting, old.previous
         self._seat(table)
         self.aim(self.corners, self.profile)
         return events

@@ -13,6 +13,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from foureyes.engine.errors import InputError
+from foureyes.engine.wording import phrase
 from foureyes.live.feeds import BrowserCamera, Playback
 from foureyes.live.watcher import Watcher
 from foureyes.refereeing.sequence import open_game
@@ -45,6 +46,7 @@ def feed_state(watcher: Watcher) -> dict[str, Any]:
 
 def routes(watcher: Watcher) -> list[Route]:
     sweep_uploads()
+    latest_drop: list[str | None] = [None]
 
     def cameras(_: Request) -> Response:
         listed = [{"number": number, "name": one.name} for number, one in list_cameras().items()]
@@ -71,6 +73,10 @@ def routes(watcher: Watcher) -> list[Route]:
 
     async def upload(request: Request) -> Response:
         name = request.query_params.get("name", "the file")[-_LONGEST_NAME:]
+        # The files of one drop share its id, and must not go on into another's game.
+        drop = request.query_params.get("drop")
+        if request.query_params.get("later") and drop != latest_drop[0]:
+            raise HTTPException(409, phrase("other files have been dropped since"))
         suffix = re.search(r"\.[A-Za-z0-9]{1,5}$", name)
         try:
             with ExitStack() as unless_shown:
@@ -88,6 +94,7 @@ def routes(watcher: Watcher) -> list[Route]:
             raise InputError(str(error).replace(str(stored.path), name)) from error
         except OSError as error:
             raise InputError(f"{name} cannot be stored: {error.strerror}") from error
+        latest_drop[0] = drop
         await run_in_threadpool(show, feed, request.query_params.get("game") != "same")
         return json_response({})
 
@@ -106,14 +113,17 @@ def routes(watcher: Watcher) -> list[Route]:
             watcher.set_corners(None)
             return
         if shown is None:
-            raise InputError("there is no picture yet")
+            raise InputError(phrase("there is no picture yet"))
         try:
             points = np.array(tapped, float).reshape(4, 2)
         except (OverflowError, TypeError, ValueError) as error:
             raise InputError("corners must be four points") from error
         if not ((points >= 0) & (points <= shown.image.shape[1::-1])).all():
-            raise InputError("the corners must lie in the picture")
-        watcher.set_corners(checked_corners((points * shown.scale).tolist()))
+            raise InputError(phrase("the corners must lie in the picture"))
+        game = message.get("game", str)
+        if not (game or watcher.table.expected_game):
+            raise InputError(phrase("say which game this is a board of"))
+        watcher.set_corners(checked_corners((points * shown.scale).tolist()), game)
 
     return [
         Route("/cameras", cameras),

@@ -68,7 +68,10 @@ class Guard:
             return "This page is not served under that host name."
         own = f"{request.scope['scheme']}://{host}"
         elsewhere = headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
-        link = request.scope["path"] == "/" and headers.get("sec-fetch-dest") == "document"
+        link = (
+            request.scope["path"] in ("/", "/screen")
+            and headers.get("sec-fetch-dest") == "document"
+        )
         if headers.get("origin", own) != own or (elsewhere and not link):
             return "Other web sites may not use this page."
         return None

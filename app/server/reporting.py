@@ -8,6 +8,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from foureyes.engine.errors import InputError
+from foureyes.engine.wording import phrase
 from foureyes.live.watcher import Watcher
 from foureyes.recordings.report import Report, last_game
 from foureyes.server.requests import Message, command
@@ -18,12 +19,16 @@ def routes(watcher: Watcher) -> list[Route]:
 
     def make(_: Message) -> dict[str, Any]:
         if watcher.records is None:
-            raise InputError("this game is not saved, so there is nothing to report")
+            raise InputError(phrase("this game is not saved, so there is nothing to report"))
         record = last_game(watcher.records, watcher.table.record_path)
         made[:] = [report := Report.of(record, watcher.records)]
         photo = report.files[report.photos[-1]] if report.photos else None
         preview = photo and base64.b64encode(photo).decode()
-        return {"name": report.name, "contents": report.contents(), "preview": preview}
+        return {
+            "name": report.name,
+            "contents": watcher.wording.fields([*map(list, report.contents())]),
+            "preview": preview,
+        }
 
     def download(_: Request) -> Response:
         """The very one that was shown, though the game has gone on."""

@@ -75,7 +75,8 @@ async def chunks(request: Request, limit: int) -> AsyncIterator[bytes]:
         yield chunk
 
 
-async def explain(request: Request, error: Exception) -> Response:
+async def explain(reworded: Callable[[str], str], request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        return json_response({"error": error.detail}, error.status_code)
-    return json_response({"error": str(error)}, 400)
+        return json_response({"error": reworded(error.detail)}, error.status_code)
+    cause = error.args[0] if isinstance(error, InputError) and error.args else str(error)
+    return json_response({"error": reworded(cause)}, 400)

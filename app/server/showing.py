@@ -13,9 +13,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from foureyes.calibration.pose import cell_centres
+from foureyes.engine.wording import phrase
 from foureyes.live.feeds import frozen
 from foureyes.live.watcher import Watcher
+from foureyes.recordings.album import outlines_of
+from foureyes.refereeing.gauge import gauged
 from foureyes.server.requests import json_response
 from foureyes.vision.reading.view import NoBoard, View
 from foureyes.vision.sources.frames import Image
@@ -28,7 +30,6 @@ _CHECK_SECONDS = 0.04
 _PICTURE_SIDE = 960
 _PICTURE_QUALITY = 75
 _MOVING_PAUSE, _STILL_PAUSE = 1 / 15, 1 / 3
-_CELL_OUTLINE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 
 Section = Callable[[], Any]
 
@@ -39,25 +40,28 @@ def routes(watcher: Watcher, sections: Mapping[str, Section]) -> list[Route]:
     run = secrets.token_hex(4)
 
     def snapshot() -> dict[str, Any]:
-        revision, table = watcher.revision, watcher.wording.fields(watcher.table.state())
+        revision, table = watcher.revision, watcher.table.state()
         said = [
             {
                 "serial": serial,
                 "event": event.name,
                 "kind": event.fields.get("kind"),
                 "message": event.message,
+                "pressing": event.pressing,
             }
             for serial, event in list(watcher.announcements)
             if event.spoken
         ]
-        return {
-            **table,
-            **{name: section() for name, section in sections.items()},
+        parts = {name: section() for name, section in sections.items()}
+        # It is in the words of the set that is being taught.
+        worded = {"profile": parts.pop("profile")}
+        parts |= {
             "run": run,
             "revision": revision,
             "announcements": said,
-            "view": _view(watcher, table["turn"]),
+            "view": _view(watcher, table),
         }
+        return watcher.wording.fields(table | parts) | worded
 
     async def state(request: Request) -> Response:
         watcher.attended.set()
@@ -98,21 +102,30 @@ def _preview(image: Image) -> bytes:
     return encode_jpeg(image, _PICTURE_QUALITY)
 
 
-def _view(watcher: Watcher, turn: list[int]) -> dict[str, Any]:
+def _view(watcher: Watcher, table: Mapping[str, Any]) -> dict[str, Any]:
     """Each of the game's cells as four points, in pixels of the frame, and camera advice."""
     view, frame = watcher.pipeline.view, watcher.frame
-    outlines, advice = [], [view.advice] if isinstance(view, NoBoard) else []
+    outlines, advice, gauge = [], [view.advice] if isinstance(view, NoBoard) else [], None
+    turn = table["turn"]
     if frame and frozen(watcher.feed):
-        advice = ["This picture is frozen: I cannot see the board."]
+        view, advice = None, [phrase("This picture is frozen: I cannot see the board.")]
     elif isinstance(view, View):
-        pose, advice = view.pose, list(view.advice)
-        centres = cell_centres(pose.rows, pose.columns)
-        turn = turn if watcher.refereeing else list(range(len(centres)))
-        if len(turn) == len(centres):
-            outlines = pose.project(centres[turn, None] + _CELL_OUTLINE).round(1).tolist()
+        advice, size = list(view.advice), len(view.board)
+        turn = turn if watcher.refereeing else list(range(size))
+        outlines = outlines_of(view.pose, turn) if len(turn) == size else []
+    if frame and view and watcher.refereeing and not (table["moves"] or table["over"]):
+        found = gauged(frame.image, view)
+        hidden = [
+            cell["name"]
+            for cell, seen in zip(table["cells"], turn, strict=True)
+            if seen in found.hidden
+        ]
+        gauge = {"level": found.level, "tip": found.tip, "hidden": hidden}
     return {
         "size": frame and frame.image.shape[1::-1],
         "outlines": outlines,
-        "advice": advice,
+        "advice": [{"message": sentence} for sentence in advice],
+        "gauge": gauge,
         "pinned": watcher.corners is not None,
+        "game_known": watcher.table.expected_game is not None,
     }

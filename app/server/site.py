@@ -1,6 +1,7 @@
 """The page and all its routes, as one web application."""
 
 import mimetypes
+import threading
 from functools import partial
 from pathlib import Path
 
@@ -15,9 +16,11 @@ from starlette.staticfiles import StaticFiles
 from foureyes.engine.errors import InputError
 from foureyes.games.registry import GAMES
 from foureyes.hearing.calls import awaits_calls
+from foureyes.languages import chosen_language, codes, language
 from foureyes.live.opponent import Opponent
 from foureyes.live.tutor import Tutor
 from foureyes.live.watcher import Watcher
+from foureyes.profiles.wording import Wording
 from foureyes.server import (
     advising,
     cameras,
@@ -25,10 +28,11 @@ from foureyes.server import (
     panels,
     playing,
     reporting,
+    reviewing,
     showing,
     teaching,
 )
-from foureyes.server.requests import explain
+from foureyes.server.requests import Message, command, explain, json_response
 
 PAGE = Path(__file__).parent.parent / "page"
 
@@ -38,10 +42,10 @@ def build_site(
     opponent: Opponent,
     *,
     tutor: Tutor | None = None,
-    speaks: bool = True,
+    voice: str = "all",
     phone_url: str | None = None,
 ) -> Starlette:
-    """With `speaks`, the page's voice is on from the start. It is served behind a `Guard`."""
+    """`voice` is how much the page says at first. It is served behind a `Guard`."""
     # Windows takes these from its registry, where they are often wrong, and browsers are strict.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
@@ -55,6 +59,17 @@ def build_site(
             cv2.imencode(".png", qr_code(phone_url))[1].tobytes(), 200, None, "image/png"
         )
 
+    def messages(_: Request) -> Response:
+        code = watcher.language
+        return json_response({"language": code, "messages": language(code).messages})
+
+    def change_language(message: Message) -> None:
+        watcher.language = chosen_language(message.need("language", str))
+        watcher.keep(language=watcher.language)
+        watcher.announce([])
+
+    # One search at a time leaves a core for the video.
+    searching = threading.Lock()
     games = [
         {
             "name": game.grid.game,
@@ -70,8 +85,11 @@ def build_site(
         "games": lambda: games,
         "computer": opponent.state,
         "profile": tutor.state,
+        "recap": reviewing.Recap(watcher),
         "page": lambda: {
-            "speaks": speaks,
+            "voice": voice,
+            "language": watcher.language,
+            "stores": watcher.records is not None,
             "listens": awaits_calls(watcher.table),
             "phone": phone_url is not None,
         },
@@ -79,6 +97,13 @@ def build_site(
     return Starlette(
         routes=[
             Route("/", lambda _: FileResponse(PAGE / "index.html")),
+            Route("/screen", lambda _: FileResponse(PAGE / "index.html")),
+            Route("/messages", messages),
+            Route(
+                "/languages",
+                lambda _: json_response({code: language(code).name for code in codes()}),
+            ),
+            command("/language", change_language),
             Route("/phone.png", phone_code),
             Mount("/page", StaticFiles(directory=PAGE)),
             *panels.routes(),
@@ -86,9 +111,18 @@ def build_site(
             *playing.routes(watcher, opponent),
             *cameras.routes(watcher),
             *microphone.routes(watcher),
-            *advising.routes(watcher),
+            *advising.routes(watcher, searching),
+            *reviewing.routes(watcher, searching),
             *reporting.routes(watcher),
-            *teaching.routes(tutor),
+            *teaching.routes(watcher, tutor),
         ],
-        exception_handlers=dict.fromkeys((InputError, HTTPException, ClientDisconnect), explain),
+        exception_handlers=dict.fromkeys(
+            (InputError, HTTPException, ClientDisconnect),
+            partial(
+                explain,
+                lambda text: Wording(None, language=watcher.language, coordinates=False).theirs(
+                    text
+                ),
+            ),
+        ),
     )

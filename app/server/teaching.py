@@ -5,11 +5,12 @@ from typing import Any
 from starlette.routing import Route
 
 from foureyes.live.tutor import Tutor
+from foureyes.live.watcher import Watcher
 from foureyes.profiles import store
 from foureyes.server.requests import Message, command
 
 
-def routes(tutor: Tutor) -> list[Route]:
+def routes(watcher: Watcher, tutor: Tutor) -> list[Route]:
     def begin(message: Message) -> None:
         tutor.begin(
             message.need("name", str),
@@ -25,7 +26,9 @@ def routes(tutor: Tutor) -> list[Route]:
         tutor.put(message.need("cell", str), message.need("piece", str))
 
     def correction(message: Message) -> dict[str, Any]:
-        return {"message": tutor.learn_correction(message.need("cell", str))}
+        return {
+            "message": watcher.wording.theirs(tutor.learn_correction(message.need("cell", str)))
+        }
 
     return [
         command("/profiles", lambda _: {"names": store.names(), "usual": store.USUAL_NAME}),

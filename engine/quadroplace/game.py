@@ -8,13 +8,14 @@ from foureyes.engine.quadroplace import inference, notation
 from foureyes.engine.quadroplace.patterns import filled_targets
 from foureyes.engine.quadroplace.position import Position
 from foureyes.engine.quadroplace.rules import LEVELS, SIDE_NAMES, SIDES
+from foureyes.engine.wording import phrase
 
 
 @dataclass(frozen=True)
 class QuadroPlace:
     grid: Grid
     title = "QuadroPlace"
-    call, win = "A target is filled!", "a filled target"
+    call, win = phrase("A target is filled!"), phrase("a filled target")
     rule_sets = tuple(LEVELS)
     player_counts = (2,)
 
@@ -25,7 +26,10 @@ class QuadroPlace:
         return notation.parse_side(text)
 
     def describe(self, content: int) -> str:
-        return SIDE_NAMES[content]
+        return phrase(SIDE_NAMES[content])
+
+    def refer(self, content: int) -> str:
+        return notation.a_piece(content)
 
     def wins(self, board: Board, rules: str) -> list[Win]:
         return [

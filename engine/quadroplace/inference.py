@@ -15,6 +15,7 @@ from foureyes.engine.quadroplace.rules import (
     Level,
     opponent,
 )
+from foureyes.engine.wording import of_several, phrase
 
 _EARLY_CAPTURE = 2
 """Captures are rarer while placing: one is taken to be as unlikely as so many more later on."""
@@ -24,16 +25,24 @@ def too_alike(board: Board) -> list[str]:
     fewer, more = sorted(SIDES, key=board.count)
     if board.count(more) > 1 and not board.count(fewer):
         return [
-            f"All {board.count(more)} pieces look {SIDE_NAMES[more]}, so the two sides cannot be "
-            "told apart: use one clearly darker and one clearly lighter set."
+            phrase(
+                "All {number} pieces look {kind}, so the two sides cannot be "
+                "told apart: use one clearly darker and one clearly lighter set.",
+                number=board.count(more),
+                kind=of_several(SIDE_NAMES[more]),
+            )
         ]
     return []
 
 
 def too_many(board: Board) -> list[str]:
     return [
-        f"There are {board.count(side)} {SIDE_NAMES[side]} pieces on the board, "
-        f"and a side has only {PIECES_A_SIDE}."
+        phrase(
+            "There are {number} {kind} pieces on the board, and a side has only {most}.",
+            number=board.count(side),
+            kind=of_several(SIDE_NAMES[side]),
+            most=PIECES_A_SIDE,
+        )
         for side in SIDES
         if board.count(side) > PIECES_A_SIDE
     ]
@@ -50,13 +59,17 @@ def problems(board: Board, level: Level) -> list[str]:
     dark, light = map(board.count, SIDES)
     if not found and not level.captures and abs(dark - light) > 1:
         found.append(
-            f"There are {dark} dark and {light} light pieces, but the sides place in turn, "
-            "and only hard has captures."
+            phrase(
+                "There are {dark} dark and {light} light pieces, but the sides place in turn, "
+                "and only hard has captures.",
+                dark=dark,
+                light=light,
+            )
         )
     filled = [len(filled_targets(board, side)) for side in SIDES]
     # With recoveries, one turn can fill more than one target.
     if all(filled) or (max(filled) > 1 and not level.captures):
-        found.append("More than one target is filled, but the first ends the round.")
+        found.append(phrase("More than one target is filled, but the first ends the round."))
     return found
 
 

@@ -5,9 +5,9 @@ from foureyes.engine.grid import EMPTY, Board
 from foureyes.engine.quadroplace.grid import QUADROPLACE
 from foureyes.engine.quadroplace.patterns import WIDTH
 from foureyes.engine.quadroplace.position import Move
-from foureyes.engine.quadroplace.rules import DARK, LIGHT
+from foureyes.engine.quadroplace.rules import DARK, LIGHT, SIDE_NAMES
 from foureyes.engine.typed import EMPTY_MARKS, ROW_BREAK, tidy
-from foureyes.engine.wording import counted, listed
+from foureyes.engine.wording import at, counted, in_turn, marked, phrase, plural
 
 # A labelled diagram with wide spacing takes about 400 characters.
 LONGEST_TEXT = 2000
@@ -83,17 +83,42 @@ def _parse_row(line: str) -> list[int]:
     return cells
 
 
-def describe_move(move: Move, piece: str = "a piece") -> str:
-    """As an order, or after "I": "move a piece from b2 to b3 and capture c3"."""
-    name = QUADROPLACE.cell_name
+def a_piece(side: int) -> str:
+    return phrase("a {kind} piece", kind=phrase(SIDE_NAMES[side]))
+
+
+def describe_move(move: Move, side: int) -> str:
+    """As an order: "Place a dark piece on b2, and capture the piece on c3."."""
+
+    def where(*cells: int) -> str:
+        return at(*map(QUADROPLACE.cell_name, cells))
+
     if move.origin is None:
-        parts = [f"place {piece} on {name(move.cell)}"]
+        parts = [phrase("place {piece} {where}", piece=a_piece(side), where=where(move.cell))]
     else:
-        verb = "jump" if move.is_jump else "move"
-        parts = [f"{verb} {piece} from {name(move.origin)} to {name(move.cell)}"]
+        order = (
+            marked("take the {kind} piece {origin} and jump it to stand {where}")
+            if move.is_jump
+            else marked("take the {kind} piece {origin} and put it {where}")
+        )
+        kind = phrase(SIDE_NAMES[side])
+        parts = [phrase(order, kind=kind, origin=where(move.origin), where=where(move.cell))]
     if move.captures:
-        parts.append(f"capture {listed(map(name, move.captures))}")
+        parts.append(
+            plural(
+                "capture the piece {where}",
+                "capture the pieces {where}",
+                len(move.captures),
+                where=where(*move.captures),
+            )
+        )
     if move.recoveries:
-        pieces = counted(len(move.recoveries), "removed piece")
-        parts.append(f"put {pieces} back on {listed(map(name, move.recoveries))}")
-    return ", then ".join(parts)
+        parts.append(
+            plural(
+                "put {count} removed piece back {where}",
+                "put {count} removed pieces back {where}",
+                len(move.recoveries),
+                where=where(*move.recoveries),
+            )
+        )
+    return in_turn(parts)

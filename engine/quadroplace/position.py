@@ -25,6 +25,7 @@ from foureyes.engine.quadroplace.rules import (
     Level,
     opponent,
 )
+from foureyes.engine.wording import at, phrase
 
 _name = QUADROPLACE.cell_name
 
@@ -145,32 +146,45 @@ class Position:
         if any(cell not in CELLS for cell in cells):
             raise IllegalMoveError("off_board", "that cell is not on the board")
         if self.board[move.cell] != EMPTY:
-            raise IllegalMoveError("occupied", f"{_name(move.cell)} is not empty")
+            raise IllegalMoveError(
+                "occupied", phrase("there is a piece {where} already", where=at(_name(move.cell)))
+            )
         if move.origin is not None:
             self._check_travel(move.origin, move)
         elif not self.placing:
-            raise IllegalMoveError("extra", f"{SIDE_NAMES[self.side]} has no piece left to place")
+            raise IllegalMoveError(
+                "extra",
+                phrase("{side} has no piece left to place", side=phrase(SIDE_NAMES[self.side])),
+            )
         if move.captures or move.recoveries:
             self._check_earned(move)
 
     def _check_travel(self, origin: int, move: Move) -> None:
-        path = f"{_name(origin)} to {_name(move.cell)}"
         if self.board[origin] == EMPTY:
-            raise IllegalMoveError("no_piece", f"there is no piece on {_name(origin)}")
+            raise IllegalMoveError(
+                "no_piece", phrase("there is no piece {where}", where=at(_name(origin)))
+            )
         if self.placing:
-            raise IllegalMoveError("moved", "no piece may move until all are placed")
+            raise IllegalMoveError("moved", phrase("no piece may move until all are placed"))
         if self.board[origin] != self.side:
-            raise IllegalMoveError("wrong_turn", f"it is {SIDE_NAMES[self.side]}'s turn")
+            raise IllegalMoveError(
+                "wrong_turn", phrase("it is {side}'s turn", side=phrase(SIDE_NAMES[self.side]))
+            )
         if not move.is_jump or self.can_jump(origin):
             return
         if origin in DIAGONAL_NEIGHBOURS[move.cell]:
-            raise IllegalMoveError("diagonal_step", f"{path} is diagonal: step across or along")
+            raise IllegalMoveError(
+                "diagonal_step", phrase("that step is diagonal: step across or along")
+            )
         why = (
-            f"{_name(origin)} is not one of four side by side in a row or column"
+            phrase(
+                "the piece {where} is not one of four side by side in a row or column",
+                where=at(_name(origin)),
+            )
             if self.level.jumps
-            else f"there are no jumps on {self.level.name}"
+            else phrase("there are no jumps on {level}", level=phrase(self.level.name))
         )
-        raise IllegalMoveError("no_line", f"{path} is a jump, but {why}")
+        raise IllegalMoveError("no_line", phrase("that is a jump, but {why}", why=why))
 
     def _check_earned(self, move: Move) -> None:
         victims, recoveries = self.earned(move)
@@ -182,17 +196,24 @@ class Position:
         board = self.board_after(replace(move, recoveries=()))
         for cell in move.recoveries:
             if board[cell] != EMPTY or move.recoveries.count(cell) > 1:
-                raise IllegalMoveError("occupied", f"{_name(cell)} is not empty")
+                raise IllegalMoveError(
+                    "occupied", phrase("there is a piece {where} already", where=at(_name(cell)))
+                )
 
     def why_no_capture(self, cell: int) -> str:
         if not self.level.captures:
-            return f"there are no captures on {self.level.name}"
-        return f"this turn did not close all four straight or diagonal neighbours of {_name(cell)}"
+            return phrase("there are no captures on {level}", level=phrase(self.level.name))
+        return phrase(
+            "this turn did not close all four straight or diagonal neighbours of the piece {where}",
+            where=at(_name(cell)),
+        )
 
     def why_no_recovery(self) -> str:
         if not self.level.captures:
-            return f"there are no recoveries on {self.level.name}"
-        return "each recovery needs a removed piece, and a new four side by side on a diagonal"
+            return phrase("there are no recoveries on {level}", level=phrase(self.level.name))
+        return phrase(
+            "each recovery needs a removed piece, and a new four side by side on a diagonal"
+        )
 
     def outcome(self) -> RoundOutcome | None:
         return self._outcome

@@ -6,9 +6,10 @@ from foureyes.engine.game import Win
 from foureyes.engine.grid import Board, Grid
 from foureyes.engine.quarto import notation
 from foureyes.engine.quarto.grid import QUARTO
-from foureyes.engine.quarto.pieces import content_of, describe_piece, piece_of
+from foureyes.engine.quarto.pieces import content_of, describe_piece, piece_of, the_piece
 from foureyes.engine.quarto.position import Position
 from foureyes.engine.quarto.rules import RULES, problems, quartos, rules_named
+from foureyes.engine.wording import phrase
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,7 @@ class Quarto:
     grid: Grid = QUARTO
 
     title = "Quarto"
-    call, win = "Quarto!", "a quarto"
+    call, win = phrase("Quarto!"), phrase("a quarto")
     rule_sets = tuple(RULES)
     player_counts = (2,)
 
@@ -28,6 +29,9 @@ class Quarto:
 
     def describe(self, content: int) -> str:
         return describe_piece(piece_of(content))
+
+    def refer(self, content: int) -> str:
+        return the_piece(piece_of(content))
 
     def wins(self, board: Board, rules: str) -> list[Win]:
         return [Win(quarto.cells, quarto.shared) for quarto in quartos(board, rules_named(rules))]

@@ -3,9 +3,16 @@
 from collections.abc import Iterable
 from functools import cache
 
+from foureyes.engine.wording import joined, marked, phrase
+
 PIECES = range(16)
 
-ATTRIBUTES = (("light", "dark"), ("short", "tall"), ("square", "round"), ("solid", "hollow"))
+ATTRIBUTES = (
+    (marked("light"), marked("dark")),
+    (marked("short"), marked("tall")),
+    (marked("square"), marked("round")),
+    (marked("solid"), marked("hollow")),
+)
 """For each bit of a piece, its word when the bit is clear and when it is set."""
 
 # Size before colour before shape, as English orders its adjectives.
@@ -35,9 +42,15 @@ def _words(piece: int, bits: int) -> tuple[str, ...]:
     return tuple(ATTRIBUTES[bit][piece >> bit & 1] for bit in _SPOKEN_ORDER if bits >> bit & 1)
 
 
+@cache
 def describe_piece(piece: int) -> str:
     """The piece in words, such as "tall dark round hollow"."""
-    return " ".join(shared_attributes([piece]))
+    return joined(map(phrase, shared_attributes([piece])))
+
+
+@cache
+def the_piece(piece: int) -> str:
+    return phrase("the {kind} piece", kind=describe_piece(piece))
 
 
 def format_piece(piece: int) -> str:

@@ -7,7 +7,7 @@ from foureyes.engine.quarto.position import Position
 from foureyes.engine.quarto.rules import quartos
 from foureyes.engine.quarto.solver import Solution
 from foureyes.engine.quarto.threats import points_by_cell, threats
-from foureyes.engine.wording import counted, listed
+from foureyes.engine.wording import at, in_points, joined, listed, phrase, plural
 
 # More than these cannot be followed by ear.
 _MOST_WARNINGS = 3
@@ -24,7 +24,7 @@ def explain(position: Position, solution: Solution) -> str:
         sentences = [*_placement(position, cell), _outlook(position, after, solution)]
     if not position.rules.maker_loses:
         sentences += _warnings(after)
-    return " ".join(sentences)
+    return joined(sentences)
 
 
 def placements_to_end(position: Position, solution: Solution) -> int | None:
@@ -41,10 +41,12 @@ def _placements(position: Position, score: int) -> int:
 def _ending(after: Position) -> str:
     made = listed(quarto.describe() for quarto in after.live_quartos())
     if not made:
-        return "The last piece makes no quarto, so the game is drawn."
+        return phrase("The last piece makes no quarto, so the game is drawn.")
     if after.rules.maker_loses:
-        return f"It makes a quarto on every empty cell, and so loses: here, {made}."
-    return f"It wins at once, with {made}. Call Quarto!"
+        return phrase(
+            "It makes a quarto on every empty cell, and so loses: here, {made}.", made=made
+        )
+    return phrase("It wins at once, with {made}. Call Quarto!", made=made)
 
 
 def _placement(position: Position, cell: int | None) -> Iterator[str]:
@@ -53,9 +55,12 @@ def _placement(position: Position, cell: int | None) -> Iterator[str]:
     standing = threats(position.board, position.rules)
     if position.rules.maker_loses:
         if barred := sorted(map(QUARTO.cell_name, points_by_cell(standing, position.hand))):
-            yield f"Keep it off {listed(barred)}, where it would make a quarto."
+            yield phrase(
+                "Do not place it {where}, where it would make a quarto.",
+                where=listed(map(at, barred), "or"),
+            )
     elif blocked := [threat.group.name for threat in standing if threat.gap == cell]:
-        yield f"It blocks {listed(blocked)}."
+        yield phrase("It blocks {groups}.", groups=listed(blocked))
 
 
 def _outlook(position: Position, after: Position, solution: Solution) -> str:
@@ -65,57 +70,77 @@ def _outlook(position: Position, after: Position, solution: Solution) -> str:
     if value == "draw":
         left = len(after.empty_cells())
         if not solution.losing_replies:
-            return "With best play it is a draw."
-        return (
-            f"With best play it is a draw, but at least {solution.losing_replies} of your "
-            f"opponent's {left * (left - 1)} replies lose."
+            return phrase("With best play it is a draw.")
+        return phrase(
+            "With best play it is a draw, but at least {losing} of your opponent's {replies} "
+            "replies lose.",
+            losing=solution.losing_replies,
+            replies=left * (left - 1),
         )
     score = solution.least if value == "win" else solution.most
     # Counted from the piece that is about to be given.
     pieces = _placements(after, score)
-    soon = f"within {counted(pieces, 'more piece')}"
+    soon = plural("within {count} more piece", "within {count} more pieces", pieces)
     if value == "win" and anti:
         if pieces == 1:
-            return "The piece that you give makes a quarto wherever it goes, so you win."
-        return f"Whatever your opponent does, they must make a quarto {soon}."
+            return phrase("The piece that you give makes a quarto wherever it goes, so you win.")
+        return phrase("Whatever your opponent does, they must make a quarto {soon}.", soon=soon)
     if value == "win":
         if pieces == 2:
-            return "Wherever your opponent puts that piece, any that they give you wins."
-        return f"Whatever your opponent does, they run out of safe pieces, and you win {soon}."
+            return phrase("Wherever your opponent puts that piece, any that they give you wins.")
+        return phrase(
+            "Whatever your opponent does, they run out of safe pieces, and you win {soon}.",
+            soon=soon,
+        )
     if pieces == 1:
-        return "Whatever you do, every piece that is left gives your opponent a quarto."
-    longest = " This holds out longest." if solution.exact else ""
-    if anti:
-        return f"Your opponent can force you to make a quarto {soon}.{longest}"
-    return f"Your opponent can leave you with no safe piece, and win {soon}.{longest}"
+        return phrase("Whatever you do, every piece that is left gives your opponent a quarto.")
+    loss = (
+        phrase("Your opponent can force you to make a quarto {soon}.", soon=soon)
+        if anti
+        else phrase("Your opponent can leave you with no safe piece, and win {soon}.", soon=soon)
+    )
+    return joined([loss, phrase("This holds out longest.")]) if solution.exact else loss
 
 
 def _estimate(position: Position, solution: Solution) -> str:
     if solution.least == 0:
-        return "It draws at least. The time ran out before a win could be found or ruled out."
-    safe_for = counted(_placements(position, solution.least) - 1, "piece")
-    return f"The time ran out, so this is not proven, but it cannot lose within {safe_for}."
+        return phrase(
+            "It draws at least. The time ran out before a win could be found or ruled out."
+        )
+    return plural(
+        "The time ran out, so this is not proven, but it cannot lose within {count} piece.",
+        "The time ran out, so this is not proven, but it cannot lose within {count} pieces.",
+        _placements(position, solution.least) - 1,
+    )
 
 
 def _scoring(position: Position, after: Position, cell: int | None) -> Iterator[str]:
     if gained := sum(after.scores) - sum(position.scores):
         made = listed(quarto.describe() for quarto in quartos(after.board, after.rules, cell))
-        yield f"It scores {counted(gained, 'point')}, for {made}."
+        yield phrase("It scores {points}, for {made}.", points=in_points(gained), made=made)
 
 
 def _margin(position: Position, solution: Solution) -> str:
     half_points = (solution.estimate or 0) + solution.lead
-    by = counted(abs(half_points) / 2, "point")
-    standing = f"{by} {'ahead' if half_points > 0 else 'behind'}" if half_points else "level"
+    by = in_points(abs(half_points) / 2)
+    standing = phrase("{by} ahead", by=by) if half_points > 0 else phrase("{by} behind", by=by)
+    standing = standing if half_points else phrase("level")
     if solution.exact:
-        sentence = f"With best play you finish {standing}."
+        sentence = phrase("With best play you finish {standing}.", standing=standing)
     elif solution.value == "unknown":
-        sentence = f"The time ran out, so this is not proven. As far as I saw, you are {standing}."
+        sentence = phrase(
+            "The time ran out, so this is not proven. As far as I saw, you are {standing}.",
+            standing=standing,
+        )
+    elif solution.value == "win":
+        sentence = phrase("With best play you win, but the time ran out before I knew by how much.")
     else:
-        result = "win" if solution.value == "win" else "lose"
-        sentence = f"With best play you {result}, but the time ran out before I knew by how much."
+        sentence = phrase(
+            "With best play you lose, but the time ran out before I knew by how much."
+        )
     if not any(position.scores) and quartos(position.board, position.rules):
-        sentence += " That leaves out the points already scored, since no score was given."
+        unknown = phrase("That leaves out the points already scored, since no score was given.")
+        return joined([sentence, unknown])
     return sentence
 
 
@@ -129,7 +154,15 @@ def _warnings(after: Position) -> Iterator[str]:
         at_hand = {word for piece in spare for word in threat.met_by(piece)}
         if words := tuple(word for word in threat.shared if word in at_hand):
             groups.setdefault(words, []).append(threat.group.name)
-    advice = "Beware of giving" if after.rules.scores_points else "Don't give"
     for words, names in list(groups.items())[:_MOST_WARNINGS]:
-        needs = "needs" if len(names) == 1 else "each need"
-        yield f"{advice} a {listed(words, 'or')} piece: {listed(names)} {needs} one more."
+        kind = listed(map(phrase, words), "or")
+        why = plural(
+            "{groups} needs one more",
+            "{groups} each need one more",
+            len(names),
+            groups=listed(names),
+        )
+        if after.rules.scores_points:
+            yield phrase("Beware of giving a {kind} piece: {why}.", kind=kind, why=why)
+        else:
+            yield phrase("Don't give a {kind} piece: {why}.", kind=kind, why=why)

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import Literal
 
-from foureyes.engine.grid import EMPTY
-from foureyes.engine.quarto.pieces import piece_of
 from foureyes.engine.quarto.position import Move, Position
 from foureyes.engine.quarto.solver import OPPOSITE, Solution, Value, evaluate
 
+Ending = Literal["called", "uncalled", "claimed"]
+"""What became of a quarto that the last piece made."""
 Annotation = Literal["best", "missed_win", "mistake", "lost_the_game", "unknown"]
 
 
@@ -21,7 +20,9 @@ class Step:
     move: Move
     after: Position
     uncalled: bool = False
-    """It made a quarto, and play went on."""
+    """It made a quarto, which its maker did not call."""
+    claimed: bool = False
+    """The opponent did, and won by it."""
     best: Solution | None = None
     """Of the position before it."""
     value: Value = "unknown"
@@ -34,9 +35,8 @@ class Step:
         return self.before.player
 
 
-def review(positions: Sequence[Position], seconds: float) -> list[Step]:
-    """`positions` holds one for each board of a game. Each gets up to `seconds` of search."""
-    steps = list(_steps(positions))
+def review(steps: Sequence[Step], seconds: float) -> list[Step]:
+    """The steps, weighed. Each position gets up to `seconds` of search."""
     solutions: dict[Position, Solution] = {}
     # Backwards, because once a position is too hard, all the earlier ones are.
     for position in (at for step in reversed(steps) for at in (step.after, step.before)):
@@ -51,26 +51,42 @@ def review(positions: Sequence[Position], seconds: float) -> list[Step]:
     ]
 
 
-def _steps(positions: Sequence[Position]) -> Iterator[Step]:
-    """Skips any change that is not one placement, such as a board set up by hand."""
-    for index, (earlier, later) in enumerate(pairwise(positions), 2):
-        changed = [cell for cell, held in enumerate(earlier.board) if held != later.board[cell]]
-        if len(changed) != 1 or earlier.board[changed[0]] != EMPTY:
-            continue
-        cell, piece = changed[0], piece_of(later.board[changed[0]])
-        before = replace(earlier, hand=None).lapse()
+def steps_of(
+    start: Position, placements: Sequence[tuple[int, int, int]], ending: Ending = "called"
+) -> Iterator[Step]:
+    """Each placement is a player, a piece and a cell."""
+    position = start
+    for number, (player, piece, cell) in enumerate(placements, 1):
+        out_of_turn = player != 1 + position.placed % 2
+        before = replace(position, hand=None, out_of_turn=out_of_turn).lapse()
         handed = before.give(piece)
-        after = handed.place(cell)
+        position = handed.place(cell)
         yield Step(before, Move(None, piece), handed)
-        uncalled = after.outcome() is not None and index < len(positions)
-        yield Step(handed, Move(cell, None), after.lapse() if uncalled else after, uncalled)
+        made = not position.rules.scores_points and bool(position.live_quartos())
+        last = number == len(placements)
+        uncalled, claimed = made and (not last or ending != "called"), last and ending == "claimed"
+        after = position.lapse() if uncalled and not claimed else position
+        yield Step(handed, Move(cell, None), after, uncalled, made and claimed)
+
+
+def best_line(position: Position, first: Move, seconds: float) -> Iterator[Step]:
+    """A gift or a placement, and then the best play on both sides, until the game ends."""
+    move = first
+    while True:
+        move = Move(move.cell, None) if move.cell is not None else move
+        yield Step(position, move, after := position.play(move))
+        if after.outcome() or (solution := evaluate(after, seconds)).value == "unknown":
+            return
+        position, move = after, solution.move
 
 
 def _weighed(step: Step, solutions: dict[Position, Solution]) -> Step:
     best, then = solutions.get(step.before), solutions.get(step.after)
     value: Value = "unknown"
     margin = None
-    if outcome := step.after.outcome():
+    if step.claimed:
+        value = "loss"
+    elif outcome := step.after.outcome():
         value = "draw" if not outcome.winner else "win" if outcome.winner == step.player else "loss"
         margin = 2 * step.after.scores[step.player - 1] - sum(step.after.scores)
     elif then:

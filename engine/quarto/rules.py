@@ -5,14 +5,8 @@ from dataclasses import dataclass
 from foureyes.engine.errors import NotationError
 from foureyes.engine.grid import EMPTY, Board
 from foureyes.engine.quarto.grid import QUARTO
-from foureyes.engine.quarto.pieces import (
-    PIECES,
-    content_of,
-    describe_piece,
-    piece_of,
-    shared_attributes,
-)
-from foureyes.engine.wording import listed
+from foureyes.engine.quarto.pieces import PIECES, content_of, piece_of, shared_attributes, the_piece
+from foureyes.engine.wording import at, listed, of_several, phrase, place
 
 FIRST_SCORE_BONUS = 0.5
 
@@ -30,18 +24,29 @@ class Group:
 
 
 def _group(name: str, *cells: int) -> Group:
-    return Group(name, tuple(sorted(cells, key=QUARTO.cell_name)))
+    named = place("group", map(QUARTO.cell_name, cells), name)
+    return Group(named, tuple(sorted(cells, key=QUARTO.cell_name)))
 
 
 LINES = (
-    *(_group(f"row {4 - row}", *range(4 * row, 4 * row + 4)) for row in range(4)),
-    *(_group(f"column {'abcd'[column]}", *range(column, 16, 4)) for column in range(4)),
-    _group("the diagonal from a4 to d1", 0, 5, 10, 15),
-    _group("the diagonal from a1 to d4", 3, 6, 9, 12),
+    *(
+        _group(phrase("row {number}", number=4 - row), *range(4 * row, 4 * row + 4))
+        for row in range(4)
+    ),
+    *(
+        _group(phrase("column {letter}", letter="abcd"[column]), *range(column, 16, 4))
+        for column in range(4)
+    ),
+    _group(phrase("the diagonal from {first} to {last}", first="a4", last="d1"), 0, 5, 10, 15),
+    _group(phrase("the diagonal from {first} to {last}", first="a1", last="d4"), 3, 6, 9, 12),
 )
 SQUARES = tuple(
     _group(
-        f"the square from {QUARTO.cell_name(cell + 4)} to {QUARTO.cell_name(cell + 1)}",
+        phrase(
+            "the square from {first} to {last}",
+            first=QUARTO.cell_name(cell + 4),
+            last=QUARTO.cell_name(cell + 1),
+        ),
         *(cell, cell + 1, cell + 4, cell + 5),
     )
     for cell in (0, 1, 2, 4, 5, 6, 8, 9, 10)
@@ -98,7 +103,8 @@ class Quarto:
         return self.group.cells
 
     def describe(self) -> str:
-        return f"four {listed(self.shared)} pieces in {self.group.name}"
+        shared = listed(map(of_several, self.shared))
+        return phrase("four {shared} pieces in {group}", shared=shared, group=self.group.name)
 
 
 def quartos(board: Board, rules: Rules = STANDARD, through: int | None = None) -> list[Quarto]:
@@ -129,11 +135,15 @@ def problems(board: Board) -> list[str]:
     Any board of distinct pieces can be reached, even with several quartos on it, because a
     quarto that nobody calls lapses and play goes on.
     """
-    found = []
+    found: list[str] = []
     for content in sorted({held for held in board if held != EMPTY and board.count(held) > 1}):
         cells = sorted(QUARTO.cell_name(cell) for cell, held in enumerate(board) if held == content)
         found.append(
-            f"duplicate piece: the {describe_piece(piece_of(content))} piece "
-            f"({QUARTO.contents[content]}) stands on {listed(cells)}, but a set has only one"
+            phrase(
+                "duplicate piece: {piece} ({mark}) stands {where}, but a set has only one",
+                piece=the_piece(piece_of(content)),
+                mark=QUARTO.contents[content],
+                where=at(*cells),
+            )
         )
     return found

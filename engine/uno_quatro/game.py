@@ -8,8 +8,9 @@ from foureyes.engine.game import Win
 from foureyes.engine.grid import Board, Grid
 from foureyes.engine.uno_quatro import notation
 from foureyes.engine.uno_quatro.position import PLAYER_COUNTS, Position
-from foureyes.engine.uno_quatro.tiles import Action, action_of, describe_tile
+from foureyes.engine.uno_quatro.tiles import Action, action_of, describe_tile, the_tile
 from foureyes.engine.uno_quatro.tray import Tray, floating_tiles, lines_on
+from foureyes.engine.wording import phrase
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class UnoQuatro:
     unnumbered: frozenset[int] = frozenset()
     """Cells whose tiles count by their colour alone."""
     title = "UNO Quatro"
-    call, win = "Four in a row!", "four in a row"
+    call, win = phrase("Four in a row!"), phrase("four in a row")
     rule_sets = ("standard",)
     player_counts = PLAYER_COUNTS
 
@@ -33,6 +34,9 @@ class UnoQuatro:
 
     def without_numbers(self, cells: Collection[int]) -> Self:
         return replace(self, unnumbered=frozenset(cells))
+
+    def refer(self, content: int) -> str:
+        return the_tile(content)
 
     def wins(self, board: Board, rules: str) -> list[Win]:
         lines = (
@@ -62,7 +66,11 @@ def _problems_of_plain_drops(tray: Tray) -> Iterator[str]:
         for level in range(1, len(tiles)):
             if not tray.with_column(column, tiles[: level + 1]).top_matches(column):
                 cell = tray.grid.cell_name(tray.cell(column, level))
-                yield f"the {describe_tile(tiles[level])} at {cell} matches none of its neighbours"
+                yield phrase(
+                    "the {tile} at {cell} matches none of its neighbours",
+                    tile=describe_tile(tiles[level]),
+                    cell=cell,
+                )
     last_tiles = (tray.top_cell(column) for column, tiles in enumerate(tray.columns) if tiles)
     if tray.lines and not any(all(c in line.cells for line in tray.lines) for c in last_tiles):
-        yield "play went on after four in a row was made"
+        yield phrase("play went on after four in a row was made")

@@ -4,16 +4,18 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import cache
 
 from foureyes.engine.errors import InputError
 from foureyes.engine.grid import Grid
 from foureyes.engine.uno_quatro.grid import TILE_ACTIONS, TILE_COLOURS, TILE_NUMBERS, UNO_QUATRO
+from foureyes.engine.wording import joined, marked, phrase
 
 Tile = int
 """An index into the grid's contents, so a board holds tiles as they are."""
 
-COLOUR_NAMES = ("red", "yellow", "green", "blue")
-ACTION_NAMES = ("", "Swap", "Push", "Minus 2")
+COLOUR_NAMES = (marked("red"), marked("yellow"), marked("green"), marked("blue"))
+ACTION_NAMES = ("", marked("Swap"), marked("Push"), marked("Minus 2"))
 EVERY_TILE = range(1, len(UNO_QUATRO.contents))
 HAND_SIZE = 3
 MINUS_2_LOSS = 2
@@ -66,12 +68,22 @@ def format_tile(tile: Tile) -> str:
     return UNO_QUATRO.contents[tile]
 
 
+@cache
 def describe_tile(tile: Tile, *, numbered: bool = True) -> str:
     """As a player says it: "blue 1 Push", or "blue tile" if it shows no number."""
     if not numbered:
-        return f"{COLOUR_NAMES[colour_of(tile)]} tile"
-    words = COLOUR_NAMES[colour_of(tile)], str(number_of(tile)), ACTION_NAMES[action_of(tile)]
-    return " ".join(words).strip()
+        return phrase("{colour} tile", colour=phrase(COLOUR_NAMES[colour_of(tile)]))
+    colour, action = phrase(COLOUR_NAMES[colour_of(tile)]), ACTION_NAMES[action_of(tile)]
+    return joined(
+        [
+            phrase("{colour} {number}", colour=colour, number=number_of(tile)),
+            action and phrase(action),
+        ]
+    )
+
+
+def the_tile(tile: Tile) -> str:
+    return phrase("the {tile}", tile=describe_tile(tile))
 
 
 @dataclass(frozen=True)

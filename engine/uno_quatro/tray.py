@@ -18,6 +18,7 @@ from foureyes.engine.uno_quatro.tiles import (
     may_touch,
     number_of,
 )
+from foureyes.engine.wording import listed, phrase, place
 
 Column = tuple[Tile, ...]
 """From the bottom up."""
@@ -45,15 +46,24 @@ class Line:
 
     def describe(self, grid: Grid) -> str:
         """As in "four in a row by colour, red, from a1 to d4"."""
-        ways = [] if self.colour is None else [f"by colour, {COLOUR_NAMES[self.colour]}"]
+        ways = []
+        if self.colour is not None:
+            ways.append(phrase("by colour, {colour}", colour=phrase(COLOUR_NAMES[self.colour])))
         if self.number is not None:
-            ways.append(f"by number, {self.number}")
-        first, last = grid.cell_name(self.cells[0]), grid.cell_name(self.cells[-1])
-        return f"four in a row {', and '.join(ways)}, from {first} to {last}"
+            ways.append(phrase("by number, {number}", number=self.number))
+        names = [grid.cell_name(cell) for cell in self.cells]
+        where = place("at", names, phrase("from {first} to {last}", first=names[0], last=names[-1]))
+        return phrase("four in a row {how}, {where}", how=listed(ways), where=where)
 
 
 def column_name(column: int) -> str:
     return chr(ord("a") + column)
+
+
+def the_column(column: int) -> str:
+    """ "column c", which a table puts in the words of the real tray."""
+    name = column_name(column)
+    return place("column", [name], phrase("column {letter}", letter=name))
 
 
 def other_side(column: int, swap: Sequence[int]) -> int:
@@ -64,9 +74,12 @@ def other_side(column: int, swap: Sequence[int]) -> int:
 def floating_tiles(grid: Grid, board: Board, unnumbered: Collection[int] = ()) -> dict[int, str]:
     """The cells whose tile has a gap right under it, each with a sentence that says so."""
     return {
-        cell: f"the {describe_tile(board[cell], numbered=cell not in unnumbered)}"
-        f" at {grid.cell_name(cell)} is floating:"
-        f" {grid.cell_name(cell + grid.columns)} under it is empty"
+        cell: phrase(
+            "the {tile} at {cell} is floating: {below} under it is empty",
+            tile=describe_tile(board[cell], numbered=cell not in unnumbered),
+            cell=grid.cell_name(cell),
+            below=grid.cell_name(cell + grid.columns),
+        )
         for cell in range(grid.size - grid.columns)
         if board[cell] != EMPTY and board[cell + grid.columns] == EMPTY
     }

@@ -14,12 +14,12 @@ from foureyes.engine.quadroplace.notation import (
     parse_board,
     parse_side,
 )
-from foureyes.engine.quadroplace.patterns import TARGETS
+from foureyes.engine.quadroplace.patterns import TARGETS, Target
 from foureyes.engine.quadroplace.position import Move, Position
 from foureyes.engine.quadroplace.rules import LEVELS, PIECES_A_SIDE, SIDE_NAMES, SIDES, opponent
 from foureyes.engine.quadroplace.search import DEEPEST, SearchResult, search
 from foureyes.engine.typed import tidy
-from foureyes.engine.wording import counted, listed
+from foureyes.engine.wording import counted, in_points, joined, listed, phrase, place, plural
 from foureyes.games.advice import Advice, Question, Strength, Value
 from foureyes.games.registry import GAMES
 
@@ -70,7 +70,10 @@ class QuadroPlaceAdviser:
             and not position.play(move).outcome()
         ):
             move = random.choice(position.legal_moves())
-        return replace(_advice(position, move, ""), move=f"I {_in_words(position, move)}.")
+        return replace(
+            _advice(position, move, ""),
+            move=joined([phrase("My move."), describe_move(move, position.side)]),
+        )
 
 
 def _with_unplaced(position: Position, text: str, *, side_given: bool) -> Position:
@@ -97,17 +100,13 @@ def _with_unplaced(position: Position, text: str, *, side_given: bool) -> Positi
     return position
 
 
-def _in_words(position: Position, move: Move) -> str:
-    return describe_move(move, f"a {SIDE_NAMES[position.side]} piece")
-
-
 def _advice(position: Position, move: Move, reason: str) -> Advice:
     name = QUADROPLACE.cell_name
     origins = () if move.origin is None else (move.origin,)
     return Advice(
         value="unknown",
         proven=False,
-        move=f"{_in_words(position, move).capitalize()}.",
+        move=describe_move(move, position.side),
         reason=reason,
         cells=(*origins, move.cell, *move.captures, *move.recoveries),
         board_after=position.board_after(move),
@@ -125,40 +124,77 @@ def _advice(position: Position, move: Move, reason: str) -> Advice:
 def _reason(position: Position, result: SearchResult) -> str:
     after = position.play(result.move)
     if outcome := after.outcome():
-        deeds = {"block": "leaves your opponent no move", "removals": "removes the ninth piece"}
-        deed = deeds.get(outcome.how, "fills a target")
-        return f"This {deed}, and wins the round for {counted(outcome.points, 'point')}."
+        deeds = {
+            "block": phrase("leaves your opponent no move"),
+            "removals": phrase("removes the ninth piece"),
+        }
+        deed = deeds.get(outcome.how, phrase("fills a target"))
+        return phrase(
+            "This {deed}, and wins the round for {points}.",
+            deed=deed,
+            points=in_points(outcome.points),
+        )
     purpose = _purpose(position, result.move, after)
     if not result.proven:
-        return f"{purpose} This is an estimate, looking {counted(result.depth, 'turn')} ahead."
-    moves = counted((result.plies + 1) // 2, "move")
+        return joined(
+            [
+                purpose,
+                plural(
+                    "This is an estimate, looking {count} turn ahead.",
+                    "This is an estimate, looking {count} turns ahead.",
+                    result.depth,
+                ),
+            ]
+        )
+    moves = plural("{count} move", "{count} moves", (result.plies + 1) // 2)
     if result.score > 0:
-        return f"{purpose} You can force a win within {moves}, counting this one."
-    return f"Your opponent can force a win within {moves}. This holds out longest."
+        return joined(
+            [purpose, phrase("You can force a win within {moves}, counting this one.", moves=moves)]
+        )
+    loss = phrase("Your opponent can force a win within {moves}.", moves=moves)
+    return joined([loss, phrase("This holds out longest.")])
 
 
 def _purpose(position: Position, move: Move, after: Position) -> str:
     side = position.side
     stopped = dict(position.threats(opponent(side))).keys() - dict(after.threats(opponent(side)))
     deeds = [
-        f"stops your opponent filling {target.name}" for target in TARGETS if target in stopped
+        phrase("stops your opponent filling {target}", target=_named(target))
+        for target in TARGETS
+        if target in stopped
     ]
-    if threatened := [target.name for target, _ in after.threats(side)]:
-        deeds.append(f"threatens to fill {listed(threatened)}")
+    if threatened := [_named(target) for target, _ in after.threats(side)]:
+        deeds.append(phrase("threatens to fill {target}", target=listed(threatened)))
     if move.captures:
-        deeds.append(f"captures {counted(len(move.captures), 'piece')}")
+        deeds.append(
+            plural("captures {count} piece", "captures {count} pieces", len(move.captures))
+        )
     if move.recoveries:
-        deeds.append(f"recovers {counted(len(move.recoveries), 'piece')}")
+        deeds.append(
+            plural("recovers {count} piece", "recovers {count} pieces", len(move.recoveries))
+        )
     if after.can_jump(move.cell):
-        deeds.append("makes a line to jump from")
+        deeds.append(phrase("makes a line to jump from"))
     target = next(target for target in TARGETS if move.cell in target.cells)
     if not deeds and move.origin not in target.cells:
         contents = [position.board[cell] for cell in target.cells]
         if opponent(side) not in contents:
-            deeds.append(f"builds on {target.name}, worth {counted(target.points, 'point')}")
+            deeds.append(
+                phrase(
+                    "builds on {target}, worth {points}",
+                    target=_named(target),
+                    points=in_points(target.points),
+                )
+            )
         elif side not in contents:
-            deeds.append(f"denies your opponent {target.name}")
-    return f"It {listed(deeds)}." if deeds else "It leaves you best placed for the open targets."
+            deeds.append(phrase("denies your opponent {target}", target=_named(target)))
+    if not deeds:
+        return phrase("It leaves you best placed for the open targets.")
+    return phrase("It {deeds}.", deeds=listed(deeds))
+
+
+def _named(target: Target) -> str:
+    return place("group", map(QUADROPLACE.cell_name, target.cells), target.name)
 
 
 ADVISER = QuadroPlaceAdviser()

@@ -1,9 +1,10 @@
 import { html, svg } from "/page/dom.js";
+import { marked, t } from "/page/language.js";
 import { pieceButton } from "/page/picker.js";
 import { playerName } from "/page/store.js";
 import { inTheirWords } from "/page/words.js";
 
-const ENDINGS = { target: "a target", block: "no move left", removals: "nine removed", time: "on time" };
+const ENDINGS = { target: marked("a target"), block: marked("no move left"), removals: marked("nine removed"), time: marked("on time") };
 
 export const timed = true;
 
@@ -36,36 +37,35 @@ const clock = (seconds) =>
 
 export function standing({ details }, player) {
   const { piece, unplaced, removed } = details.sides[player - 1];
-  const counts = [unplaced && `${unplaced} to place`, removed && `${removed} removed`];
+  const counts = [unplaced && t("{unplaced} to place", { unplaced }), removed && t("{removed} removed", { removed })];
   return [
     html("span", { class: "side" }, drawPiece(piece), [inTheirWords(describe(piece)), ...counts].filter(Boolean).join(", ")),
-    html("span", { class: "figure clock", "aria-label": "Thinking time" }, clock(details.clocks[player - 1])),
+    html("span", { class: "figure clock", "aria-label": t("Thinking time") }, clock(details.clocks[player - 1])),
   ];
 }
 
 function roundRow({ sheet, round }, number) {
   const ended = sheet[number - 1];
-  const note = ended ? ENDINGS[ended.how] ?? ended.how : number === round ? "in play" : "";
-  return html("tr", {}, html("th", { scope: "row" }, `Round ${number} `, html("small", {}, note)),
+  const note = ended ? t(ENDINGS[ended.how]) : number === round ? t("in play") : "";
+  return html("tr", {}, html("th", { scope: "row" }, t("Round {round}", { round: number }), " ", html("small", {}, note)),
     [1, 2].map((player) => html("td", {}, ended && (ended.winner === player ? ended.points : "–"))));
 }
 
 export function panel(state) {
   const { details } = state;
   const notes = [
-    ...details.threats.map(({ player, cell, points }) =>
-      `▲ ${playerName(state, player)} threatens to fill a ${points}-point target at ${cell}.`),
-    details.jumpers.length && `These may jump: ${details.jumpers.join(", ")}.`,
-    details.capturable.length && `These may be captured: ${details.capturable.join(", ")}.`,
+    ...details.notes.map((note) => `▲ ${note}`),
+    details.jumpers.length && t("These may jump: {cells}.", { cells: details.jumpers.join(", ") }),
+    details.capturable.length && t("These may be captured: {cells}.", { cells: details.capturable.join(", ") }),
   ];
   return [
     notes.filter(Boolean).map((note) => html("p", { class: "note" }, note)),
-    html("table", { class: "sheet", "aria-label": "Score sheet" },
+    html("table", { class: "sheet", "aria-label": t("Score sheet") },
       html("tr", {},
-        html("td", {}, html("small", {}, `${clock(Math.max(details.time_left, 0))} left in the round`)),
+        html("td", {}, html("small", {}, t("{time} left in the round", { time: clock(Math.max(details.time_left, 0)) }))),
         [1, 2].map((player) => html("th", { scope: "col" }, playerName(state, player)))),
       Array.from({ length: details.rounds }, (_, index) => roundRow(details, index + 1)),
-      html("tr", { class: "total" }, html("th", { scope: "row" }, "Total"),
+      html("tr", { class: "total" }, html("th", { scope: "row" }, t("Total")),
         details.scores.map((score) => html("td", {}, score)))),
   ];
 }

@@ -8,8 +8,18 @@ from foureyes.engine.quadroplace.match import PLAYERS, Match
 from foureyes.engine.quadroplace.patterns import CELLS, TARGETS
 from foureyes.engine.quadroplace.position import RoundOutcome, Turn
 from foureyes.engine.quadroplace.rules import REMOVALS_TO_WIN, ROUNDS_A_MATCH, SIDE_NAMES, SIDES
-from foureyes.engine.wording import counted, listed
-from foureyes.referee.events import Event, cell_names, cells_in_words, event, placed, won
+from foureyes.engine.wording import (
+    at,
+    in_points,
+    joined,
+    listed,
+    marked,
+    phrase,
+    place,
+    plural,
+    who,
+)
+from foureyes.referee.events import Event, cell_names, cells_at, event, placed, won
 
 _name = QUADROPLACE.cell_name
 
@@ -20,15 +30,19 @@ def touches(game: Game, turn: Turn, told: Turn | None = None) -> list[Event]:
     events = []
     if told and told.move.cell != move.cell:
         board = QUADROPLACE.format_board(turn.before.board)
-        events.append(event("taken_back", "That piece was still on its way.", board=board))
+        events.append(event("taken_back", phrase("That piece was still on its way."), board=board))
         told = None
     if not told:
         events.append(_arrival(game, turn))
     for cell in move.captures[len(told.move.captures) if told else 0 :]:
-        message = f"Player {player} captures {_name(cell)}."
+        message = phrase(
+            "{player} captures the piece {where}.", player=who(player), where=at(_name(cell))
+        )
         events.append(event("captured", message, player=player, cell=_name(cell)))
     for cell in move.recoveries[len(told.move.recoveries) if told else 0 :]:
-        message = f"Player {player} recovers a piece on {_name(cell)}."
+        message = phrase(
+            "{player} recovers a piece {where}.", player=who(player), where=at(_name(cell))
+        )
         piece = QUADROPLACE.contents[side]
         events.append(event("recovered", message, player=player, cell=_name(cell), piece=piece))
     return events
@@ -38,22 +52,33 @@ def _arrival(game: Game, turn: Turn) -> Event:
     move, player, side = turn.move, turn.before.player, turn.before.side
     if move.origin is None:
         return placed(game, player, move.cell, side)
-    name, verb = ("jumped", "jumps") if move.is_jump else ("moved", "moves")
+    name, sentence = "moved", marked("{player} moves the piece {origin}. It is now {where}.")
+    if move.is_jump:
+        name, sentence = (
+            "jumped",
+            marked("{player} jumps with the piece {origin}. It is now {where}."),
+        )
     path = {"from": _name(move.origin), "cell": _name(move.cell)}
-    message = f"Player {player} {verb} from {path['from']} to {path['cell']}."
+    message = phrase(sentence, player=who(player), origin=at(path["from"]), where=at(path["cell"]))
     return event(name, message, player=player, **path, piece=QUADROPLACE.contents[side])
 
 
 def round_started(match: Match, *, again: bool) -> Event:
     player = match.position.player
-    message = f"Round {match.round}{' starts again' if again else ''}. Player {player} goes first."
+    message = phrase(
+        marked("Round {round} starts again. {player} goes first.")
+        if again
+        else marked("Round {round}. {player} goes first."),
+        round=match.round,
+        player=who(player),
+    )
     return event("round_started", message, round=match.round, player=player)
 
 
 def round_ended(match: Match) -> list[Event]:
     outcome = match.rounds[-1]
     scores = [_plain(score) for score in match.scores]
-    message = f"{_verdict(outcome, match.round)} The score is {_score(match)}."
+    message = joined([_verdict(outcome, match.round), _score(match)])
     fields = {"round": match.round, "how": outcome.how, "points": outcome.points, "scores": scores}
     if outcome.winner:
         events = [won(QUADROPLACE, outcome.winner, outcome.cells, message, **fields)]
@@ -66,23 +91,34 @@ def round_ended(match: Match) -> list[Event]:
 
 def _verdict(outcome: RoundOutcome, number: int) -> str:
     if not outcome.winner:
-        return f"Time is up with equal thinking times, so nobody scores in round {number}."
+        return phrase(
+            "Time is up with equal thinking times, so nobody scores in round {round}.", round=number
+        )
+    names = cell_names(QUADROPLACE, outcome.cells)
     deed = {
-        "target": f"fills {cells_in_words(QUADROPLACE, outcome.cells)}",
-        "block": "leaves the opponent no move",
-        "removals": f"has removed {REMOVALS_TO_WIN} pieces",
-        "time": "has thought for less time now that time is up",
+        "target": phrase("fills {target}", target=place("group", names, listed(names))),
+        "block": phrase("leaves the opponent no move"),
+        "removals": phrase("has removed {number} pieces", number=REMOVALS_TO_WIN),
+        "time": phrase("has thought for less time now that time is up"),
     }[outcome.how]
-    points = counted(outcome.points, "point")
-    return f"Player {outcome.winner} {deed}, and wins round {number} for {points}."
+    return phrase(
+        "{player} {deed}, and wins round {round} for {points}.",
+        player=who(outcome.winner),
+        deed=deed,
+        round=number,
+        points=in_points(outcome.points),
+    )
 
 
 def _score(match: Match) -> str:
-    return " to ".join(f"{score:g}" for score in match.scores)
+    first, second = match.scores
+    return phrase("The score is {first} to {second}.", first=first, second=second)
 
 
 def _result(match: Match) -> str:
-    return f"Player {match.leader} wins the match." if match.leader else "The match is drawn."
+    if match.leader:
+        return phrase("{player} wins the match.", player=who(match.leader))
+    return phrase("The match is drawn.")
 
 
 def _plain(number: float) -> float:
@@ -93,19 +129,36 @@ def prompt(match: Match, last: Turn | None, *, either: bool) -> str:
     """`either` says that it is not known whose turn it is."""
     position = match.position
     if match.over:
-        return f"{_result(match)} The score is {_score(match)}."
+        return joined([_result(match), _score(match)])
     if outcome := match.outcome():
-        return f"{_verdict(outcome, match.round)} Clear the board for round {match.round + 1}."
+        clearing = phrase("Clear the board for round {round}.", round=match.round + 1)
+        return joined([_verdict(outcome, match.round), clearing])
     if either:
-        return "Either side may move." if any(position.board) else "Either side places first."
-    who = f"Player {position.player} ({SIDE_NAMES[position.side]})"
-    left = position.to_place(position.side)
-    task = f"{who} places a piece, with {left} left." if left else f"{who} moves a piece."
+        return (
+            phrase("Either side may move.")
+            if any(position.board)
+            else phrase("Either side places first.")
+        )
+    mover = {"player": who(position.player), "side": phrase(SIDE_NAMES[position.side])}
+    task = (
+        phrase("{player} ({side}) places a piece, with {left} left.", left=left, **mover)
+        if (left := position.to_place(position.side))
+        else phrase("{player} ({side}) moves a piece.", **mover)
+    )
     victims, recoveries = last.still_earned() if last else ((), 0)
-    options = [f"capture {cells_in_words(QUADROPLACE, victims)}"] if victims else []
-    options += [f"recover {counted(recoveries, 'piece')}"] if recoveries else []
+    options = [phrase("capture {where}", where=cells_at(QUADROPLACE, victims))] if victims else []
+    options += (
+        [plural("recover {count} piece", "recover {count} pieces", recoveries)]
+        if recoveries
+        else []
+    )
     if last and options:
-        return f"Player {last.before.player} may {listed(options)}. Then {task}"
+        return phrase(
+            "{player} may {options}. Then {task}",
+            player=who(last.before.player),
+            options=listed(options),
+            task=task,
+        )
     return task
 
 
@@ -138,6 +191,11 @@ def score_sheet(match: Match, seconds: float) -> dict[str, Any]:
 def marks(match: Match, last: Turn | None, *, threats: bool) -> dict[str, Any]:
     """What to draw on the board."""
     position, outcome = match.position, match.outcome()
+    gaps = [
+        (position.player_of(side), _name(gap), target.points)
+        for side in (SIDES if threats and not outcome else ())
+        for target, gap in position.threats(side)
+    ]
     movable = [] if outcome or position.placing else CELLS
     return {
         "line": cell_names(QUADROPLACE, outcome.cells if outcome else ()),
@@ -145,10 +203,15 @@ def marks(match: Match, last: Turn | None, *, threats: bool) -> dict[str, Any]:
             {"cells": cell_names(QUADROPLACE, target.cells), "points": target.points}
             for target in TARGETS
         ],
-        "threats": [
-            {"player": position.player_of(side), "cell": _name(gap), "points": target.points}
-            for side in (SIDES if threats and not outcome else ())
-            for target, gap in position.threats(side)
+        "threats": [{"player": p, "cell": cell, "points": points} for p, cell, points in gaps],
+        "notes": [
+            phrase(
+                "{player} threatens to fill a {points}-point target {where}.",
+                player=who(player),
+                points=points,
+                where=at(cell),
+            )
+            for player, cell, points in gaps
         ],
         "jumpers": cell_names(
             QUADROPLACE,

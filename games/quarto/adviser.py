@@ -1,30 +1,25 @@
-"""Quarto advice, the computer player and the review, in a player's words.
+"""Quarto advice and the computer player, in a player's words.
 
 The solver is imported only where it is used: the first time, that compiles it.
 """
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from foureyes.engine.errors import IllegalPositionError, InputError, NotationError
 from foureyes.engine.quarto.grid import QUARTO
 from foureyes.engine.quarto.notation import parse_board, parse_piece
-from foureyes.engine.quarto.pieces import describe_piece, format_piece
+from foureyes.engine.quarto.pieces import format_piece, the_piece
 from foureyes.engine.quarto.position import Move, Position
 from foureyes.engine.quarto.rules import FIRST_SCORE_BONUS, points, rules_named
 from foureyes.engine.quarto.threats import points_by_cell, threats
-from foureyes.engine.wording import counted, listed
-from foureyes.games.advice import Advice, Question, ReviewedMove, Strength
-
-if TYPE_CHECKING:
-    from foureyes.engine.quarto.review import Step
+from foureyes.engine.wording import at, in_turn, listed, marked, phrase
+from foureyes.games.advice import Advice, Question, Strength
 
 # Enough to prove nearly every position from five placed pieces on, or six under the point rules.
 DEFAULT_SECONDS = 4.0
-REVIEW_SECONDS = 2.0
 
 
 class QuartoAdviser:
@@ -52,7 +47,7 @@ class QuartoAdviser:
 
         allowed = time_limit(position.rules, DEFAULT_SECONDS) if seconds is None else seconds
         solution = solve(position, allowed / 2 if hints else allowed, patient=hints)
-        advice = _advice(position, solution.move, "place it", "give")
+        advice = _advice(position, solution.move, own=False)
         fields = {**advice.fields, "ends_in": placements_to_end(position, solution)}
         if position.rules.scores_points:
             fields["margin"] = (solution.least + solution.lead) / 2 if solution.exact else None
@@ -71,23 +66,7 @@ class QuartoAdviser:
         from foureyes.engine.quarto.players import easy_move, hard_move, medium_move
 
         choose = {"easy": easy_move, "medium": medium_move, "hard": hard_move}[strength]
-        return _advice(position, choose(position, random), "place my piece", "I give you")
-
-    def review(
-        self, positions: Sequence[Position], seconds: float | None = None
-    ) -> list[ReviewedMove]:
-        from foureyes.engine.quarto.review import review
-        from foureyes.engine.quarto.solver import time_limit
-
-        if not positions:
-            return []
-        allowed = time_limit(positions[0].rules, REVIEW_SECONDS) if seconds is None else seconds
-        return [
-            ReviewedMove(
-                step.player, _deed(step), step.after.board, step.value, step.verdict, _comment(step)
-            )
-            for step in review(positions, allowed)
-        ]
+        return _advice(position, choose(position, random), own=True)
 
     def hand_in(self, reader: Any, image: Any, view: Any) -> str | None:
         from foureyes.vision.following.spares import piece_set_apart
@@ -99,8 +78,9 @@ class QuartoAdviser:
 def _require_unfinished(position: Position) -> None:
     if position.outcome():
         made = [] if position.rules.scores_points else position.live_quartos()
-        cause = f"there are {listed(q.describe() for q in made)}" if made else "the board is full"
-        raise IllegalPositionError(f"the game is over: {cause}")
+        cause = phrase("there are {made}", made=listed(quarto.describe() for quarto in made))
+        cause = cause if made else phrase("the board is full")
+        raise IllegalPositionError(phrase("the game is over: {cause}", cause=cause))
 
 
 def _with_score(position: Position, text: str) -> Position:
@@ -121,16 +101,19 @@ def _with_score(position: Position, text: str) -> Position:
     return replace(position, scores=(own, other) if position.player == 1 else (other, own))
 
 
-def _advice(position: Position, move: Move, place: str, give: str) -> Advice:
-    cell = None if move.cell is None else QUARTO.cell_name(move.cell)
-    clauses = [f"{place} on {cell}"] if cell else []
+def _advice(position: Position, move: Move, *, own: bool) -> Advice:
+    """The computer's `own` move is for a person to carry out."""
+    cell, clauses = None if move.cell is None else QUARTO.cell_name(move.cell), []
+    if cell:
+        order = marked("place my piece {where}") if own else marked("place it {where}")
+        clauses.append(phrase(order, where=at(cell)))
     if move.give is not None:
-        clauses.append(f"{give} the {describe_piece(move.give)} piece")
-    sentence = ", and ".join(clauses)
+        order = marked("I give you {piece}") if own else marked("give {piece}")
+        clauses.append(phrase(order, piece=the_piece(move.give)))
     return Advice(
         "unknown",
         False,
-        f"{sentence[0].upper()}{sentence[1:]}.",
+        in_turn(clauses),
         reason="",
         cells=() if move.cell is None else (move.cell,),
         board_after=position.board if move.cell is None else position.place(move.cell).board,
@@ -152,31 +135,6 @@ def _hints(position: Position, move: Move, seconds: float) -> dict[str, Any]:
         "gifts": {format_piece(gift): value for gift, value in values.items()},
         "deadly": [format_piece(gift) for gift in values if points_by_cell(standing, gift)],
     }
-
-
-def _deed(step: "Step") -> str:
-    if step.move.cell is not None:
-        return f"placed it on {QUARTO.cell_name(step.move.cell)}"
-    assert step.move.give is not None
-    return f"gave the {describe_piece(step.move.give)} piece"
-
-
-def _comment(step: "Step") -> str:
-    if step.uncalled:
-        return "It made a quarto, which nobody called."
-    if step.verdict in ("best", "unknown") or step.best is None:
-        return ""
-    best = step.best.move
-    if best.cell is not None:
-        better = f"Placing it on {QUARTO.cell_name(best.cell)}"
-    else:
-        assert best.give is not None
-        better = f"Giving the {describe_piece(best.give)} piece"
-    if step.best.value == step.value and step.cost:
-        return f"{better} was better by {counted(step.cost, 'point')}."
-    if step.best.value == "draw":
-        return f"{better} would have held the draw."
-    return f"{better} would have {'won at once' if best.give is None else 'led to a win'}."
 
 
 ADVISER = QuartoAdviser()

@@ -8,7 +8,7 @@ from foureyes.engine.errors import InputError
 from foureyes.engine.grid import EMPTY, Board
 from foureyes.engine.quarto.grid import QUARTO
 from foureyes.engine.quarto.rules import FIRST_SCORE_BONUS, Group, Quarto, Rules, quartos
-from foureyes.engine.wording import counted
+from foureyes.engine.wording import in_points, phrase, who
 from foureyes.referee.events import Event, cell_names, event, won
 
 Ruling = tuple["Calls", list[Event]]
@@ -108,35 +108,38 @@ class Calls:
             order=(*kept, *added),
             placers=(*(self.placers[self.order.index(cell)] for cell in kept), *placers),
             player=player,
-            joined=min(self.joined, len(kept)),
+            joined=len(set(kept) & set(self.order[: self.joined])),
             awards=awards,
             lapsed=self.lapsed & standing,
         )
         same = standing == set(self._quartos) and corrected.scores == self.scores
         return replace(corrected, closed=self.closed and same and EMPTY not in board)
 
-    def declare(self, cells: Sequence[int]) -> Ruling:
-        """Count a quarto as if it had been called at once."""
+    def declare(self, cells: Sequence[int], *, missed: bool = False) -> Ruling:
+        """Count a quarto as if it had been called at once. If `missed`, a call was waited for."""
         quarto = self._unsettled(cells)
-        return self._award([quarto], self._entitled(quarto))
+        calls, said = self._award([quarto], self._entitled(quarto))
+        return calls, [self._missed(quarto)] * missed + said
 
     def call(self, player: int | None, strict: bool, *, handed: bool) -> Ruling:
         """`handed` is whether the maker has been seen to hand the next piece over."""
         if self.over:
             return self, []
         if not self.live:
-            who = "Someone" if player is None else f"Player {player}"
-            refusal = _refused(f"{who} calls, but I see no quarto.")
+            caller = who(player) if player else phrase("Someone")
+            refusal = _refused(phrase("{player} calls, but I see no quarto.", player=caller))
             calls, ending = self.end(strict) if EMPTY not in self.board else (self, [])
             return calls, [refusal, *ending]
         entitled = self._entitled(self.live[0])
         if not strict or self.rules.maker_loses or (not handed and player in (None, entitled)):
             return self._last_call(*self._award(self.live, entitled))
         if player is None:
-            message = "Who called? Press your button."
+            message = phrase("Who called? Press your button.")
             return self, [event("unclear", message, kind="whose_call", cells=[])]
         if player == entitled:
-            message = f"Player {player} has handed a piece over, and can no longer call."
+            message = phrase(
+                "{player} has handed a piece over, and can no longer call.", player=who(player)
+            )
             return self, [_refused(message)]
         calls, said = self._award(self.live, player)
         return self._last_call(calls, [self._missed(self.live[0]), *said])
@@ -145,25 +148,33 @@ class Calls:
         quarto = self._unsettled(cells)
         if quarto in self.live and EMPTY in self.board:
             raise InputError("that quarto can still be called")
-        message = f"Nobody called, so {quarto.group.name} no longer counts."
+        message = phrase("Nobody called, so {group} no longer counts.", group=quarto.group.name)
         lapsed = event("lapsed", message, cells=cell_names(QUARTO, cells))
         return replace(self, lapsed=self.lapsed | {quarto.group}), [self._missed(quarto), lapsed]
 
-    def end(self, strict: bool) -> Ruling:
+    def end(self, strict: bool, *, family: bool = False) -> Ruling:
         """No better view and no call will come: go by the board as it is read."""
         calls, said, full = self, [], EMPTY not in self.board
         older = self.passed if self.rules.scores_points else []
-        for quarto in ([*self.live] if full else []) if strict else [*older, *self.live]:
+        if strict and not full:
+            return self, [] if self.over else [*map(self._missed, self.live)]
+        for quarto in self.live if strict else [*older, *self.live]:
             if not calls.over:
-                calls, more = (calls.lapse if strict else calls.declare)(quarto.cells)
+                cells = quarto.cells
+                calls, more = calls.lapse(cells) if strict else calls.declare(cells, missed=family)
                 said += more
         if calls.over or not full:
             return calls, said
         calls = replace(calls, closed=True)
         if calls.winner is None:
-            return calls, [*said, event("drawn", "The board is full. It is a draw.")]
+            return calls, [*said, event("drawn", phrase("The board is full. It is a draw."))]
         low, high = sorted(calls.scores)
-        message = f"Player {calls.winner} wins, by {counted(high, 'point')} to {low:g}."
+        message = phrase(
+            "{player} wins, by {points} to {low}.",
+            player=who(calls.winner),
+            points=in_points(high),
+            low=low,
+        )
         return calls, [*said, won(QUARTO, calls.winner, (), message, scores=list(calls.scores))]
 
     @cached_property
@@ -187,7 +198,9 @@ class Calls:
 
     def _missed(self, quarto: Quarto) -> Event:
         player = self._entitled(quarto)
-        message = f"Player {player} did not call {quarto.describe()}."
+        message = phrase(
+            "{player} did not call {quarto}.", player=who(player), quarto=quarto.describe()
+        )
         return event("missed_call", message, player=player, cells=cell_names(QUARTO, quarto.cells))
 
     def _award(self, made: Sequence[Quarto], player: int) -> Ruling:
@@ -198,15 +211,28 @@ class Calls:
             shared, what = list(quarto.shared), quarto.describe()
             if self.rules.scores_points:
                 points = calls.scores[player - 1] - before
-                message = f"Quarto! Player {player} scores {counted(points, 'point')} for {what}."
+                message = phrase(
+                    "Quarto! {player} scores {points} for {quarto}.",
+                    player=who(player),
+                    points=in_points(points),
+                    quarto=what,
+                )
                 cells = cell_names(QUARTO, quarto.cells)
                 tally = {"points": points, "scores": list(calls.scores)}
                 said.append(
                     event("scored", message, player=player, cells=cells, shared=shared, **tally)
                 )
             else:
-                how = f": Player {other(player)} made" if self.rules.maker_loses else " with"
-                message = f"Quarto! Player {player} wins{how} {what}."
+                words = {"player": who(player), "quarto": what}
+                message = (
+                    phrase(
+                        "Quarto! {player} wins: {maker} made {quarto}.",
+                        maker=who(other(player)),
+                        **words,
+                    )
+                    if self.rules.maker_loses
+                    else phrase("Quarto! {player} wins with {quarto}.", **words)
+                )
                 said.append(won(QUARTO, player, quarto.cells, message, shared=shared))
         return calls, said
 

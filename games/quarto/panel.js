@@ -1,5 +1,6 @@
 import { adviseThisTurn } from "/page/advice.js";
 import { html, svg } from "/page/dom.js";
+import { marked, number, t } from "/page/language.js";
 import { pieceButton } from "/page/picker.js";
 import { act } from "/page/server.js";
 import { store } from "/page/store.js";
@@ -7,9 +8,7 @@ import { inTheirWords } from "/page/words.js";
 
 const [DARK, TALL, ROUND, HOLLOW] = [1, 2, 4, 8];
 const ALL = [..."0123456789abcdef"];
-const GIFTS = { win: ["★", "wins"], draw: ["✓", "safe"], loss: ["✕", "loses"] };
-
-export const reviewed = true;
+const GIFTS = { win: ["★", marked("wins as a gift")], draw: ["✓", marked("safe as a gift")], loss: ["✕", marked("loses as a gift")] };
 
 const has = (piece, attribute) => parseInt(piece, 16) & attribute;
 
@@ -39,7 +38,7 @@ export function drawPiece(piece) {
 export const actor = (state) => (state.details.hand ? state.player : 3 - state.player);
 
 export const standing = ({ details }, player) =>
-  details.scores && html("span", { class: "figure" }, `${details.scores[player - 1]} points`);
+  details.scores && html("span", { class: "figure" }, t("Points: {points}", { points: number(details.scores[player - 1]) }));
 
 export const choices = (pick, current) => html("div", { class: "pieces" }, ALL.map((piece) =>
   pieceButton({ describe, drawPiece }, piece, { "aria-pressed": `${piece === current}`, onclick: () => pick(piece) })));
@@ -51,7 +50,7 @@ function spare(piece, hand) {
   return pieceButton({ describe, drawPiece }, piece,
     {
       "aria-pressed": `${piece === hand}`,
-      "aria-label": inTheirWords(describe(piece)) + (meaning ? `: ${meaning} as a gift` : ""),
+      "aria-label": inTheirWords(describe(piece)) + (meaning ? `: ${t(meaning)}` : ""),
       onclick: async () => await act("/hand", { piece }) && adviseThisTurn(),
     },
     symbol && html("span", { class: `symbol ${value}` }, symbol));
@@ -59,12 +58,12 @@ function spare(piece, hand) {
 
 export function panel(state) {
   const { left, hand } = state.details;
-  if (state.over || !left.length) return null;
-  const hint = Object.keys(store.advice?.gifts ?? {}).length ? "To give: ★ wins, ✓ is safe, ✕ loses."
-    : state.computer.player ? "Tap the piece that you give the computer."
-      : `Tap the piece that you were handed${state.strict ? "" : ", for advice"}.`;
+  if (state.over || !left.length || store.readOnly) return null;
+  const hint = Object.keys(store.advice?.gifts ?? {}).length ? t("To give: ★ wins, ✓ is safe, ✕ loses.")
+    : state.computer.player ? t("Tap the piece that you give the computer.")
+      : state.strict ? t("Tap the piece that you were handed.") : t("Tap the piece that you were handed, for advice.");
   return [
-    html("h2", {}, "Pieces left ", html("small", {}, hint)),
+    html("h2", {}, t("Pieces left"), " ", html("small", {}, hint)),
     html("div", { class: "pieces" }, left.map((piece) => spare(piece, hand))),
   ];
 }

@@ -19,6 +19,7 @@ from foureyes.engine.quarto.pieces import (
 )
 from foureyes.engine.quarto.position import Position
 from foureyes.engine.quarto.rules import rules_named, unplayed
+from foureyes.engine.wording import phrase, who
 from foureyes.games.quarto.calls import Calls, other
 from foureyes.games.quarto.distinct import posterior
 from foureyes.games.quarto.faults import fault_in
@@ -29,10 +30,14 @@ from foureyes.referee.protocol import Action, Clues, Fault, Floats, Referee, Set
 
 _ONLY = len(PIECES) * np.eye(len(QUARTO.contents))
 """By content: the odds of a step that places just that piece."""
+PATIENCE = 10.0
+"""Seconds for which family mode waits for a call: before its hint, and again after it."""
 
 
 def _trait(word: str) -> Trait:
-    return Trait.of(word, QUARTO, lambda content: word in shared_attributes([piece_of(content)]))
+    return Trait.of(
+        phrase(word), QUARTO, lambda content: word in shared_attributes([piece_of(content)])
+    )
 
 
 @dataclass(frozen=True)
@@ -46,12 +51,17 @@ class QuartoReferee(Referee):
     """A player or the computer said which."""
     waiting: bool = False
     """It stands where it was set apart. Once it is picked up, whatever is placed is that piece."""
+    family: bool = False
+    since: float = 0.0
+    """When the last piece was placed, or the hint given."""
+    hinted: bool = False
 
     traits = tuple(_trait(word) for pair in ATTRIBUTES for word in reversed(pair))
 
     @classmethod
     def begin(cls, game: Game, settings: Settings, board: Board, seconds: float) -> Self:
-        return cls(game, settings.strict, Calls.joining(rules_named(settings.rules), board))
+        calls = Calls.joining(rules_named(settings.rules), board)
+        return cls(game, settings.strict, calls, family=settings.family, since=seconds)
 
     @property
     def board(self) -> Board:
@@ -79,6 +89,11 @@ class QuartoReferee(Referee):
         return bool(self.calls.live) and not self.over
 
     @property
+    def timed(self) -> bool:
+        """A full board is waited on either way, or the wait would tell that a quarto stands."""
+        return self.family and not self.over and (self.callable or EMPTY not in self.board)
+
+    @property
     def position(self) -> Position:
         """For the adviser. Raises `InputError` if players chose to go on with a piece twice."""
         calls, hand = self.calls, piece_of(self.handed) if self.handed else None
@@ -90,7 +105,8 @@ class QuartoReferee(Referee):
     def steps(self, clues: Clues) -> Iterator[Step]:
         empty = [] if self.over else [cell for cell, held in enumerate(self.board) if held == EMPTY]
         # Of moves seen together, the one that makes a quarto was most likely the last.
-        past_a_win = self.calls.live and not (self.strict or self.calls.rules.scores_points)
+        waits = self.strict or self.family or self.calls.rules.scores_points
+        past_a_win = self.calls.live and not waits
         choices = len(empty) * np.exp(TAKE_BACK * bool(past_a_win))
         odds = _ONLY[self._owed] if self._owed else None
         for cell in empty:
@@ -103,7 +119,7 @@ class QuartoReferee(Referee):
                 if self.over or self.board[cell] != EMPTY:
                     raise IllegalMoveError("occupied", "no piece can be placed there now")
                 placed = events.placed(self.game, self.player, cell, piece)
-                return type(self)(self.game, self.strict, calls.place(cell, piece)), [placed]
+                return replace(self._moved_on(calls.place(cell, piece)), since=seconds), [placed]
             case Action("hand" | "set_apart", piece=int(piece)):
                 return self._hand_over(piece, told=action.name == "hand")
             case Action("pick_up") if self.waiting:
@@ -111,13 +127,20 @@ class QuartoReferee(Referee):
             case Action("turn", int(player)):
                 calls = replace(calls, player=player)
             case Action("call", player):
-                calls, said = calls.call(player, self.strict, handed=bool(self.handed))
+                # In a family, handing a piece over does not cost its maker the call.
+                handed = bool(self.handed) and not self.family
+                calls, said = calls.call(player, self.strict or self.family, handed=handed)
+            case Action("hint") if self.callable:
+                hint = event(
+                    "hint", phrase("Look at the board again. Has someone missed something?")
+                )
+                return replace(self, hinted=True, since=seconds), [hint]
             case Action("declare", cells=cells):
-                calls, said = calls.declare(cells)
+                calls, said = calls.declare(cells, missed=self.family)
             case Action("lapse", cells=cells):
                 calls, said = calls.lapse(cells)
             case Action("end"):
-                calls, said = calls.end(self.strict)
+                calls, said = calls.end(self.strict, family=self.family)
             case _:
                 raise InputError(f"Quarto has no {action.name!r}")
         return (self if calls is self.calls else replace(self, calls=calls)), said
@@ -125,7 +148,7 @@ class QuartoReferee(Referee):
     def with_board(self, board: Board) -> Self:
         played = board.count(EMPTY) < self.board.count(EMPTY) or self.handed in set(board) - {EMPTY}
         calls = self.calls.with_board(board)
-        return type(self)(self.game, self.strict, calls) if played else replace(self, calls=calls)
+        return self._moved_on(calls) if played else replace(self, calls=calls)
 
     def identify(self, scores: Floats) -> tuple[Floats, Board, float]:
         found = posterior(scores)
@@ -143,18 +166,30 @@ class QuartoReferee(Referee):
             return None
         if self.strict:
             return Action("lapse", cells=calls.passed[0].cells) if calls.passed else None
+        if self.timed and not calls.passed:
+            if seconds < self.since + PATIENCE:
+                return None
+            if calls.live and not self.hinted:
+                return Action("hint")
         if made := calls.passed or calls.live:
             return Action("declare", cells=min(made, key=lambda q: calls.made_at(q.group)).cells)
         return None if EMPTY in self.board else Action("end")
 
+    def rewound(self, later: Self, seconds: float) -> Self:
+        return replace(self, since=seconds) if self.timed else self
+
     def buttons(self) -> Mapping[str, Action]:
-        calls, buttons = self.calls, {}
+        calls, buttons = self.calls, dict[str, Action]()
         if not self.over:
-            buttons = {f"Player {player}: Quarto!": Action("call", player) for player in (1, 2)}
-            buttons |= {} if EMPTY in self.board else {"End the game": Action("end")}
+            buttons = {
+                phrase("{player}: Quarto!", player=who(p)): Action("call", p) for p in (1, 2)
+            }
+            buttons |= {} if EMPTY in self.board else {phrase("End the game"): Action("end")}
         if len(calls.order) > calls.joined:
             player = other(calls.placers[-1])
-            buttons[f"That was Player {player}'s move"] = Action("credit", player)
+            buttons[phrase("That was {player}'s move", player=who(player))] = Action(
+                "credit", player
+            )
         return buttons
 
     def details(self, seconds: float) -> Mapping[str, Any]:
@@ -172,12 +207,19 @@ class QuartoReferee(Referee):
     def _owed(self) -> int:
         return self.handed if self.told or self.waiting else EMPTY
 
+    def _moved_on(self, calls: Calls) -> Self:
+        return type(self)(self.game, self.strict, calls, family=self.family, since=self.since)
+
     def _hand_over(self, piece: int, *, told: bool) -> tuple[Self, Sequence[Event]]:
         if piece == EMPTY or piece in self.board:
             raise IllegalMoveError("duplicate", "only an unplayed piece can be handed over")
         if self.over or (self.told and (not told or piece == self.handed)):
             return self, []
-        message = f"Player {self.player} is handed {self.game.describe(piece)}."
+        message = phrase(
+            "{player} is handed {piece}.",
+            player=who(self.player),
+            piece=events.the_piece(self.game, piece),
+        )
         handed = event("handed", message, player=self.player, piece=QUARTO.contents[piece])
         return replace(self, handed=piece, told=told, waiting=not told), [handed] * (
             piece != self.handed
@@ -185,12 +227,14 @@ class QuartoReferee(Referee):
 
     def _prompt(self) -> str:
         if self.over:
-            return "A draw." if self.winner is None else f"Player {self.winner} has won."
+            return events.result_in_words(self.winner)
         if EMPTY not in self.board:
-            return "The board is full. Call, or end the game."
+            return phrase("The board is full. Call, or end the game.")
+        player, giver = who(self.player), who(other(self.player))
         if self.handed:
-            return f"Player {self.player} to place {self.game.describe(self.handed)}."
-        return f"Player {other(self.player)} picks a piece for Player {self.player} to place."
+            piece = events.the_piece(self.game, self.handed)
+            return phrase("{player} to place {piece}.", player=player, piece=piece)
+        return phrase("{giver} picks a piece for {player} to place.", giver=giver, player=player)
 
 
 REFEREE = QuartoReferee

@@ -19,9 +19,10 @@ from foureyes.engine.uno_quatro.tiles import (
     action_of,
     describe_tile,
     format_tile,
+    the_tile,
 )
-from foureyes.engine.uno_quatro.tray import Move, Tray, column_name
-from foureyes.engine.wording import listed
+from foureyes.engine.uno_quatro.tray import Move, Tray, column_name, the_column
+from foureyes.engine.wording import in_turn, joined, listed, phrase
 from foureyes.games.advice import Advice, Question, Strength
 
 if TYPE_CHECKING:
@@ -73,7 +74,7 @@ class UnoQuatroAdviser:
         return advice
 
     def computer_move(self, position: Seat, strength: Strength, random: Random) -> Advice:
-        raise InputError("the computer cannot draw tiles, so it does not play UNO Quatro")
+        raise InputError(phrase("the computer cannot draw tiles, so it does not play UNO Quatro"))
 
     def hand_in(self, reader: Any, image: Any, view: Any) -> str | None:
         from foureyes.games.uno_quatro.hand import tiles_shown
@@ -90,9 +91,11 @@ def _search(seat: Seat) -> "Search":
 
 def _check_not_over(seat: Seat) -> None:
     for line in seat.tray.lines:
-        raise IllegalPositionError(f"the game is over: {line.describe(seat.tray.grid)}")
+        raise IllegalPositionError(
+            phrase("the game is over: {cause}", cause=line.describe(seat.tray.grid))
+        )
     if seat.drawn:
-        raise IllegalPositionError("the game is over: no tile that is left can be placed")
+        raise IllegalPositionError(phrase("the game is over: no tile that is left can be placed"))
 
 
 def _without_search(seat: Seat) -> Advice | None:
@@ -100,7 +103,12 @@ def _without_search(seat: Seat) -> Advice | None:
     tray = seat.tray
     if move := seat.winning_move():
         line = tray.play(move).lines[0]
-        advice = _placing(tray, move, f"It wins at once: {line.describe(tray.grid)}.", chance=1.0)
+        advice = _placing(
+            tray,
+            move,
+            phrase("It wins at once: {line}.", line=line.describe(tray.grid)),
+            chance=1.0,
+        )
         return replace(advice, value="win", proven=True)
     if tray.accepts_any(seat.hand):
         return None
@@ -108,19 +116,21 @@ def _without_search(seat: Seat) -> Advice | None:
     return Advice(
         "unknown",
         False,
-        f"Return the {describe_tile(tile)} to the bag, and draw a tile.",
-        "No tile in the hand can be played. The new one may be played at once, if it fits.",
+        phrase("Return {tile} to the bag, and draw a tile.", tile=the_tile(tile)),
+        phrase("No tile in the hand can be played. The new one may be played at once, if it fits."),
         fields={**_NO_MOVE, "exchange": format_tile(tile)},
     )
 
 
 def _placing(tray: Tray, move: Move, reason: str, **fields: object) -> Advice:
     cell = tray.landed(move.tile, move.column).top_cell(move.column)
-    sentence = f"Play the {describe_tile(move.tile)} in column {column_name(move.column)}"
+    clauses = [
+        phrase("play {tile} in {column}", tile=the_tile(move.tile), column=the_column(move.column))
+    ]
     if tray.pushed_out(move.tile, move.column) is not None:
-        sentence += ", and push it down"
+        clauses.append(phrase("push it down"))
     if swap := _swap_names(move.swap):
-        sentence += f", and swap columns {listed(swap)}"
+        clauses.append(phrase("swap {columns}", columns=_columns(move.swap)))
     spelt = {
         "tile": format_tile(move.tile),
         "column": column_name(move.column),
@@ -129,7 +139,7 @@ def _placing(tray: Tray, move: Move, reason: str, **fields: object) -> Advice:
     }
     board_after = tray.play(move).board
     return Advice(
-        "unknown", False, f"{sentence}.", reason, (cell,), board_after, _NO_MOVE | spelt | fields
+        "unknown", False, in_turn(clauses), reason, (cell,), board_after, _NO_MOVE | spelt | fields
     )
 
 
@@ -138,23 +148,38 @@ def _estimated(seat: Seat, estimate: "Estimate", dangers: tuple[Tile, ...]) -> A
     reasons = []
     if prospect.gives:
         reasons.append(
-            f"The next player wins with {_some_of(prospect.gives)}: a risk of {prospect.risk:.0%}."
+            phrase(
+                "The next player wins with {tiles}: a risk of {percent}%.",
+                tiles=_some_of(prospect.gives),
+                percent=round(100 * prospect.risk),
+            )
         )
     elif dangers:
-        reasons.append(f"It stops {_some_of(dangers)} from winning, and gives no win away.")
+        reasons.append(
+            phrase("It stops {tiles} from winning, and gives no win away.", tiles=_some_of(dangers))
+        )
     else:
-        reasons.append("It gives no win away.")
+        reasons.append(phrase("It gives no win away."))
     if action_of(prospect.move.tile) == Action.MINUS_2:
-        reasons.append("The next player loses two tiles.")
+        reasons.append(phrase("The next player loses two tiles."))
     if prospect.threatens:
-        reasons.append(f"You then threaten to win with {_some_of(prospect.threatens)}.")
-    reasons.append(f"Your chance of winning is about {estimate.win:.0%}, estimated by sampling.")
+        reasons.append(
+            phrase("You then threaten to win with {tiles}.", tiles=_some_of(prospect.threatens))
+        )
+    reasons.append(
+        phrase(
+            "Your chance of winning is about {percent}%, estimated by sampling.",
+            percent=round(100 * estimate.win),
+        )
+    )
     if not seat.box.lists((*seat.tray.tiles, *seat.hand)):
-        reasons.append("Your set differs from the tile list, so the unseen tiles are a guess.")
+        reasons.append(
+            phrase("Your set differs from the tile list, so the unseen tiles are a guess.")
+        )
     return _placing(
         seat.tray,
         prospect.move,
-        " ".join(reasons),
+        joined(reasons),
         chance=round(estimate.win, 3),
         draw_chance=round(estimate.draw, 3),
         risk=round(prospect.risk, 3),
@@ -165,8 +190,12 @@ def _estimated(seat: Seat, estimate: "Estimate", dangers: tuple[Tile, ...]) -> A
 def _some_of(tiles: Iterable[Tile]) -> str:
     names = [describe_tile(tile) for tile in dict.fromkeys(tiles)]
     if len(names) > MOST_TILES_NAMED:
-        return f"any of {len(names)} tiles"
-    return f"the {listed(names, 'or')}"
+        return phrase("any of {number} tiles", number=len(names))
+    return phrase("the {tile}", tile=listed(names, "or"))
+
+
+def _columns(swap: tuple[int, int] | None) -> str:
+    return listed(map(the_column, swap or ()))
 
 
 def _swap_names(swap: tuple[int, int] | None) -> list[str] | None:
@@ -206,14 +235,20 @@ def _openings_json(seat: Seat) -> dict[str, object]:
 
 
 def _opening_in_words(opening: Opening, tiles: list[Tile]) -> str:
-    where = f"in column {column_name(opening.column)}"
-    if swap := _swap_names(opening.swap):
+    column = the_column(opening.column)
+    if opening.swap:
         names = listed(map(describe_tile, tiles), "or")
-        return f"The {names} wins {where}, by swapping {listed(swap)}."
-    kind = "Push tile" if opening.action == Action.PUSH else "tile"
+        return phrase(
+            "The {tile} wins in {column}, by swapping {columns}.",
+            tile=names,
+            column=column,
+            columns=_columns(opening.swap),
+        )
+    kind = phrase("Push tile") if opening.action == Action.PUSH else phrase("tile")
     if not opening.needs:
-        return f"Any {kind} that may be played {where} wins."
-    return f"Any {listed(opening.needs, 'or')} {kind} wins {where}."
+        return phrase("Any {tile} that may be played in {column} wins.", tile=kind, column=column)
+    needs = listed(map(phrase, opening.needs), "or")
+    return phrase("Any {kind} {tile} wins in {column}.", kind=needs, tile=kind, column=column)
 
 
 def _for_onlooker(seat: Seat) -> Advice:
@@ -222,13 +257,14 @@ def _for_onlooker(seat: Seat) -> Advice:
     # Where each Swap tile must be dropped is too much to say aloud, and is left to `openings`.
     for swap in dict.fromkeys(o.swap for o, _ in useful if o.swap):
         able = _some_of(tile for o, tiles in useful if o.swap == swap for tile in tiles)
-        columns = listed(map(column_name, swap))
-        sentences.append(f"Swapping columns {columns} wins, with {able}.")
+        sentences.append(
+            phrase("Swapping {columns} wins, with {tiles}.", columns=_columns(swap), tiles=able)
+        )
     return Advice(
         "unknown",
         False,
-        " ".join(sentences) or "No tile would win now.",
-        "Give a hand to get a move and its chance.",
+        joined(sentences) or phrase("No tile would win now."),
+        phrase("Give a hand to get a move and its chance."),
         cells=tuple(dict.fromkeys(opening.cell for opening, _ in useful)),
         fields={**_NO_MOVE, **_openings_json(seat)},
     )

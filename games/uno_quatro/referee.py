@@ -44,6 +44,7 @@ class UnoQuatroReferee(Referee):
     drawn: bool = False
 
     traits = say.TRAITS
+    usual_move = "drop"
 
     @classmethod
     def begin(cls, game: Game, settings: Settings, board: Board, seconds: float) -> Self:

@@ -12,12 +12,12 @@ from foureyes.engine.uno_quatro.tiles import (
     Tile,
     action_of,
     colour_of,
-    describe_tile,
     format_tile,
     number_of,
+    the_tile,
 )
-from foureyes.engine.uno_quatro.tray import Line, Tray, column_name, other_side
-from foureyes.engine.wording import listed
+from foureyes.engine.uno_quatro.tray import Line, Tray, column_name, other_side, the_column
+from foureyes.engine.wording import capitalised, listed, phrase, who
 from foureyes.games.uno_quatro.steps import Played
 from foureyes.referee import events
 from foureyes.referee.events import Event, cell_names, event
@@ -30,22 +30,28 @@ def _traits(words: Iterable[str], of: Callable[[Tile], int], *, wins: bool = Tru
 
 
 TRAITS = (
-    *_traits(COLOUR_NAMES, colour_of),
-    *_traits((f"number {number}" for number in TILE_NUMBERS), number_of),
-    *_traits((name and f"a {name} tile" for name in ACTION_NAMES), action_of, wins=False),
+    *_traits(map(phrase, COLOUR_NAMES), colour_of),
+    *_traits((phrase("number {number}", number=number) for number in TILE_NUMBERS), number_of),
+    *_traits(
+        (name and phrase("a {action} tile", action=phrase(name)) for name in ACTION_NAMES),
+        action_of,
+        wins=False,
+    ),
 )
 
 
 def swap_question(tray: Tray, swap_tile: Played) -> Question:
     """A swap of two columns that look alike leaves no trace."""
-    message = f"I saw no swap. Did Player {swap_tile.player} swap two columns?"
+    message = phrase("I saw no swap. Did {player} swap two columns?", player=who(swap_tile.player))
     return Question(
-        message, _cells_of(tray, swap_tile), {"Yes": Action("swapped"), "No": Action("unswapped")}
+        message,
+        _cells_of(tray, swap_tile),
+        {phrase("Yes"): Action("swapped"), phrase("No"): Action("unswapped")},
     )
 
 
 def no_swap(tray: Tray, swap_tile: Played) -> Event:
-    message = "The Swap tile called for a swap. Take the new tile out, and swap first."
+    message = phrase("The Swap tile called for a swap. Take the new tile out, and swap first.")
     return event(
         "illegal", message, kind="no_swap", cells=cell_names(tray.grid, _cells_of(tray, swap_tile))
     )
@@ -59,7 +65,9 @@ def _cells_of(tray: Tray, swap_tile: Played) -> tuple[int, ...]:
 
 def swapped(player: int, swap: tuple[int, int], tray: Tray) -> Event:
     names = [column_name(column) for column in swap]
-    message = f"Player {player} swaps columns {listed(names)}."
+    message = phrase(
+        "{player} swaps {columns}.", player=who(player), columns=listed(map(the_column, swap))
+    )
     moved = {
         tray.cell(other_side(column, swap), level): tray.cell(column, level)
         for column in swap
@@ -69,11 +77,11 @@ def swapped(player: int, swap: tuple[int, int], tray: Tray) -> Event:
 
 
 def pushed(player: int, column: int, out: Tile, tray: Tray) -> Event:
-    name = "bottom tile" if out == EMPTY else describe_tile(out)
+    name = capitalised(phrase("the bottom tile") if out == EMPTY else the_tile(out))
     lowered = (tray.cell(column, level) for level in range(len(tray.columns[column]) - 1))
     return event(
         "pushed",
-        f"The {name} is pushed out, and goes back in the bag.",
+        phrase("{tile} is pushed out, and goes back in the bag.", tile=name),
         player=player,
         column=column_name(column),
         piece=format_tile(out),
@@ -82,25 +90,30 @@ def pushed(player: int, column: int, out: Tile, tray: Tray) -> Event:
 
 
 def minus_2(victim: int) -> Event:
-    message = f"Minus 2: two of Player {victim}'s tiles, picked at random, go back in the bag."
+    message = phrase(
+        "Minus 2: two of {player}'s tiles, picked at random, go back in the bag.",
+        player=who(victim),
+    )
     return event("minus_2", message, player=victim)
 
 
 def passed(player: int, following: int) -> Event:
-    message = f"Player {player} passes. It is Player {following}'s turn."
+    message = phrase(
+        "{player} passes. It is {next}'s turn.", player=who(player), next=who(following)
+    )
     return event("passed", message, player=player)
 
 
 def turn(player: int) -> Event:
-    return event("turn", f"It is Player {player}'s turn.", player=player)
+    return event("turn", phrase("It is {player}'s turn.", player=who(player)), player=player)
 
 
 def false_call() -> Event:
-    return event("unclear", "I see no four in a row.", kind="false_call", cells=[])
+    return event("unclear", phrase("I see no four in a row."), kind="false_call", cells=[])
 
 
 def won(grid: Grid, player: int, line: Line) -> Event:
-    message = f"Player {player} wins, with {line.describe(grid)}."
+    message = phrase("{player} wins, with {line}.", player=who(player), line=line.describe(grid))
     by = "number" if line.colour is None else "colour"
     return events.won(grid, player, line.cells, message, by=by, shared=list(line.shared))
 

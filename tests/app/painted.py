@@ -18,6 +18,14 @@ from tests.referee.sight import reading_of
 SIZE = (640, 360)
 CORNERS = np.array([[220, 80], [420, 80], [470, 280], [170, 280]], float)
 NO_BOARD = "Move the camera back, so that it sees the whole board."
+GAME = [
+    "..../..../..../....",
+    "..../..../..../2...",
+    "..../..../.7../2...",
+    "..../..a./.7../2...",
+    "...f/..a./.7../2...",
+]
+"""Player 2 completes a tall diagonal."""
 # Six levels a channel survive JPEG, and spell 216 numbers.
 _STEP = 51
 _SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])

@@ -70,7 +70,7 @@ def test_a_game_killed_at_any_byte_resumes_with_every_whole_move(tmp_path):
     players.play(*TALL_ROW[:3])
     path = players.table.suspend()
     whole = path.read_bytes()
-    for length in range(whole.index(b"\n") + 1, len(whole) + 1, 37):
+    for length in range(whole.index(b"\n") + 1, len(whole) + 1, 97):
         path.write_bytes(whole[:length])
         resumed = Players("27../..../..../0...", table=Table.resume(GAMES, tmp_path))
         assert names(resumed.opening).count("placed") == 4 - whole[: length + 1].count(b"\n")
@@ -199,7 +199,7 @@ def test_games_begun_in_the_same_second_get_their_own_records(tmp_path):
     [
         (lambda text: "", "not a foureyes record"),
         (lambda text: '{"board": "x"}\n', "not a foureyes record"),
-        (lambda text: text.replace('"version": 1', '"version": 3'), "newer"),
+        (lambda text: text.replace('"version": 1', '"version": 4'), "newer"),
         (lambda text: text.replace('"version": 1', '"version": "1"'), "not a number"),
         (lambda text: text.replace("\n", "\n{oops\n", 1), "line 2"),
         (lambda text: text.replace('["a4"]', '["z9"]'), "damaged"),

@@ -11,12 +11,12 @@ from tests.app.painted import save
 # What is released stays: add to these, and never change or remove.
 FUNCTIONS = {
     "Position": "(board=None, hand=None, *, game=None, rules=None, players=None, seed=0)",
-    "Referee": "(*, game=None, rules=None, strict=False, players=None, names=(), corners=None, "
-    "profile=None, record=None)",
-    "advise": "(board, hand=None, *, game=None, rules=None, seconds=None, profile=None)",
+    "Referee": "(*, game=None, rules=None, strict=False, mode=None, players=None, names=(), "
+    "corners=None, profile=None, record=None, lang=None)",
+    "advise": "(board, hand=None, *, game=None, rules=None, seconds=None, profile=None, lang=None)",
     "read": "(path, *, game=None, rules=None, corners=None, profile=None, rgb=False)",
-    "replay": "(source, *, game=None, rules=None, strict=False, players=None, calls=(), "
-    "profile=None)",
+    "replay": "(source, *, game=None, rules=None, strict=False, mode=None, players=None, "
+    "calls=(), profile=None, lang=None)",
 }
 VALUES = {
     "Advice": "value proven move reason cells board_after fields",

@@ -6,17 +6,10 @@ import pytest
 
 import foureyes
 from foureyes import InputError, Referee
-from tests.app.painted import CORNERS, paint, save
+from tests.app.painted import CORNERS, GAME, paint, save
 
 pytestmark = pytest.mark.usefixtures("painted")
 
-GAME = [
-    "..../..../..../....",
-    "..../..../..../2...",
-    "..../..../.7../2...",
-    "..../..a./.7../2...",
-    "...f/..a./.7../2...",
-]
 # What is released stays: add to these, and never change or remove.
 METHODS = {
     "answer": "(self, option)",
@@ -24,6 +17,7 @@ METHODS = {
     "correct": "(self, cell, piece)",
     "finish": "(self)",
     "see": "(self, frame, seconds=None, *, photo=False, rgb=False)",
+    "started_by": "(self, seat)",
     "undo": "(self)",
 }
 

@@ -81,7 +81,10 @@ def test_a_folder_is_refereed_photo_by_photo(folder, replay):
 
 
 def test_without_json_each_event_is_a_sentence(folder, replay):
-    assert replay(folder)[1][-2] == "    5  Quarto! Player 1 wins with four tall pieces in row 4."
+    assert replay(folder)[1][-2] == (
+        "    5  Quarto! Player 1 wins with four tall pieces in the row along the far edge "
+        "(a4, b4, c4, d4)."
+    )
 
 
 def test_a_call_is_made_after_its_frame(folder, replay):

@@ -9,19 +9,14 @@ import httpx
 import pytest
 
 import foureyes
+from foureyes.calibration.profile import Profile
 from foureyes.commands import checks
 from foureyes.games.registry import GAMES
-from tests.app.painted import paint, save, save_video
+from foureyes.profiles import store
+from tests.app.painted import CORNERS, GAME, paint, save, save_video
 
 pytestmark = pytest.mark.usefixtures("painted")
 
-GAME = [
-    "..../..../..../....",
-    "..../..../..../2...",
-    "..../..../.7../2...",
-    "..../..a./.7../2...",
-    "...f/..a./.7../2...",
-]
 WATCH = ("watch", "--no-browser", "--port", "0", "--json")
 
 
@@ -66,6 +61,33 @@ def test_a_game_that_is_interrupted_goes_on_with_resume(run, tmp_path, monkeypat
     assert lines[-1]["winner"] == 1
 
 
+def test_resume_keeps_the_computer_the_profile_the_corners_and_the_mode(run, tmp_path, monkeypatch):
+    monkeypatch.setattr("foureyes.profiles.store.folder", lambda: tmp_path)
+    store.save("lego", Profile(game="quarto", words={"tall": "towering"}))
+    hosted = []
+    monkeypatch.setattr(
+        "foureyes.commands.hosting.build_site", lambda *parts, **_: hosted.append(parts)
+    )
+    monkeypatch.setattr("foureyes.live.opponent.Opponent._play", lambda self: None)
+    for number, board in enumerate(GAME):
+        save(tmp_path / f"{'ab'[number > 2]}/{number}.png", board, findable=False)
+    corners = " ".join(f"{x},{y}" for x, y in CORNERS)
+    first = ("--corners", corners, "--profile", "lego", "--computer", "hard", "--mode", "family")
+    run(*WATCH, "--camera", tmp_path / "a", *first, "--name", "Ann", "--name", "Hal")
+    lines = run(*WATCH, "--camera", tmp_path / "b", "--resume").lines
+    assert story(lines) == ["resumed", "c3", "d4", "missed_call", "won", "ended"]
+    assert lines[1]["message"].startswith("Ann places the towering light")
+    assert (hosted[1][1].player, hosted[1][1].strength) == (2, "hard")
+
+
+def test_a_quiet_french_voice_says_only_the_result_and_no_coordinate(run, tmp_path, monkeypatch):
+    said = []
+    monkeypatch.setattr("foureyes.live.voice.Voice.say", lambda self, text: said.append(text))
+    run(*WATCH, "--camera", photos(tmp_path, GAME), "--voice", "quiet", "--lang", "fr")
+    (result,) = said
+    assert result.endswith("hautes dans la diagonale passant par le coin avant gauche.")
+
+
 def test_resume_takes_the_game_that_is_named(run, tmp_path):
     run(*WATCH, "--camera", photos(tmp_path / "a", GAME[:4]))
     (first,) = (tmp_path / "data/records").iterdir()
@@ -99,6 +121,9 @@ def test_ctrl_c_on_a_full_disk_says_that_the_game_is_not_saved(run, tmp_path, mo
         (["--resume", "gone"], "no record called gone"),
         (["game.mp4"], "--camera for a video"),
         (["--resume", "--strict"], "keeps the stored"),
+        (["--strict", "--mode", "family"], "strict is a mode too"),
+        (["--mode", "kind"], "announce, family or strict"),
+        (["--voice", "loud"], "all, quiet or off"),
         (["--rules", "fast"], "no game has rules"),
     ],
 )

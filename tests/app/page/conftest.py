@@ -9,7 +9,8 @@ import pytest
 from tests.app.hearing.sounds import save_wave, track
 from tests.app.painted import paint
 
-DESKTOP, PHONE = {"width": 1280, "height": 860}, {"width": 375, "height": 740}
+DESKTOP, PHONE = {"width": 1366, "height": 768}, {"width": 375, "height": 740}
+SMALL_PHONE = {"width": 360, "height": 640}
 FILMED = ["..../..../..../....", "..../..../..../2...", "..../..../.7../2..."]
 """The boards that Chromium's camera shows, for two seconds each and the last for longer."""
 
@@ -18,6 +19,17 @@ _RECORD_SPEECH = """
 window.spoken = [];
 speechSynthesis.speak = (utterance) => { spoken.push(utterance.text); utterance.onend({}); };
 """
+
+
+def assert_on_one_screen(page, *more):
+    from playwright.sync_api import expect
+
+    page.evaluate("scrollTo(0, 0)")
+    for selector in ("#picture", "#prompt", ".player", "button.call", "#undo", *more):
+        expect(page.locator(selector).first).to_be_visible()
+        for part in page.locator(selector).all():
+            expect(part).to_be_in_viewport(ratio=0.99)
+    assert page.locator("#picture").bounding_box()["height"] > 100
 
 
 def _film(path):

@@ -1,13 +1,14 @@
 import re
 from contextlib import ExitStack
 
+import numpy as np
 import pytest
 
 from foureyes.live.feeds import BrowserCamera
 from foureyes.referee.protocol import Settings
 from tests.app.conftest import Live
 from tests.app.page.conftest import FILMED, PHONE
-from tests.app.painted import CORNERS, NO_BOARD, SIZE, save
+from tests.app.painted import CORNERS, GAME, NO_BOARD, SIZE, save
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -74,16 +75,44 @@ def test_chosen_photos_are_refereed_in_natural_order(live, visit, shoot, tmp_pat
     assert [event.fields["cell"] for event in table.named("placed")] == ["a1", "b2"]
 
 
-def test_four_taps_set_a_board_that_is_not_found(live, visit, shoot):
+def test_a_drop_asks_before_it_ends_a_game_and_waits_for_the_drop_before(live, visit, tmp_path):
+    def drop(boards):
+        folder = tmp_path / f"{len(boards)} photos"
+        for number, board in enumerate(boards):
+            save(folder / f"{number}.png", board)
+        (folder / ".DS_Store").touch()
+        data = {"items": [], "files": [str(folder)], "dragOperationsMask": 1}
+        for step in ("dragEnter", "dragOver", "drop"):
+            devtools.send("Input.dispatchDragEvent", {"type": step, "x": 99, "y": 99, "data": data})
+
+    table = live()
+    page = visit(table.server.url)
+    devtools = page.context.new_cdp_session(page)
+    for board in GAME[:2]:
+        table.show(board)
+    expect(page.locator("#moves [data-event=placed]")).to_have_count(1)
+    drop(GAME)
+    page.locator("#ask").get_by_role("button", name="Cancel").click()
+    drop(GAME)
+    drop(GAME[:3])
+    assert not table.named("ended")
+    page.get_by_role("button", name="Another game").click()
+    table.until(lambda: len(table.named("placed")) == 7)
+    assert " ".join(said.fields["cell"] for said in table.named("placed")) == "a1 a1 b2 c3 d4 a1 b2"
+    assert (len(table.named("won")), page.locator("#toast").inner_text()) == (1, "")
+
+
+def test_four_taps_set_a_board_that_is_not_found_and_it_asks_of_which_game(live, visit, shoot):
     table = live()
     page = visit(table.server.url)
     table.show(FILMED[-1], findable=False)
     expect(page.locator("#coaching")).to_have_text(NO_BOARD)
     page.get_by_role("button", name="Set the corners").click()
     box = page.locator("#overlay").bounding_box()
-    for number, (x, y) in enumerate(CORNERS * box["width"] / SIZE[0]):
-        if number == 3:
-            shoot(page, "corners")
+    sides = np.array([box["width"], box["height"]])
+    for x, y in (CORNERS - np.divide(SIZE, 2)) * min(sides / SIZE) + sides / 2:
         page.locator("#overlay").click(position={"x": x, "y": y})
+    shoot(page, "corners")
+    page.locator("#ask").get_by_role("button", name="Quarto", exact=True).click()
     expect(page.locator("#diagram [data-key=b2]")).to_have_attribute("data-piece", "7")
     expect(page.get_by_role("button", name="Forget the corners")).to_be_visible()

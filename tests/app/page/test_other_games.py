@@ -23,10 +23,16 @@ def test_uno_quatro_keeps_a_hand_on_its_own_phone_and_takes_a_pass(live, visit, 
     for board in opening:
         table.show(board, "uno-quatro")
     expect(shared.locator("#moves [data-event=placed]")).to_have_count(5)
-    shared.get_by_role("button", name="Pass").click()
+    shared.get_by_role("button", name="Pass").dblclick(delay=60)
     expect(shared.locator(".player.active")).to_contain_text("Player 1")
+    assert len(table.named("passed")) == 1
 
-    mine.get_by_label("Type your hand").fill("R4, g0")
+    # The table changes under a half-typed hand.
+    mine.get_by_label("Type your hand").press_sequentially("R4, ")
+    table.watcher.do(lambda table: table.rename(["Ann", "Bob"]))
+    expect(mine.locator(".player.active")).to_contain_text("Ann")
+    mine.keyboard.type("g0")
+    expect(mine.get_by_label("Type your hand")).to_have_value("R4, g0")
     mine.keyboard.press("Enter")
     mine.get_by_label("Add a tile").click()
     mine.locator("#picker").get_by_role("button", name="blue", exact=True).click()
@@ -34,17 +40,31 @@ def test_uno_quatro_keeps_a_hand_on_its_own_phone_and_takes_a_pass(live, visit, 
     shoot(mine, "uno-picker")
     mine.get_by_label("blue 1 push").click()
     expect(mine.locator(".hand .tile")).to_have_count(3)
-    expect(mine.locator("#advice")).to_contain_text("Play the red 4 in column d")
+    expect(mine.locator("#advice")).to_contain_text("Play the red 4 in column 4 from the left")
     shoot(mine, "uno-phone")
     assert "red 4" not in shared.content()
     assert "red 4" not in shared.request.get(f"{table.server.url}state").text()
 
     shared.get_by_role("button", name="Advise me").click()
-    expect(shared.locator("#advice")).to_contain_text("wins in column d")
+    expect(shared.locator("#advice")).to_contain_text("wins in column 4")
     shoot(shared, "uno-desktop")
+
+    # Ann plays her green 0 instead, and takes it back.
+    detour = [*opening[-1]]
+    detour[UNO_QUATRO.parse_cell("e1")] = UNO_QUATRO.contents.index("g0")
+    table.show(tuple(detour), "uno-quatro")
+    expect(mine.get_by_label("Type your hand")).to_have_value("r4 b1p")
+    mine.get_by_role("button", name="Advise me").click()
+    expect(mine.locator("#advice")).to_have_text("It is Bob's turn.")
+    table.show(opening[-1], "uno-quatro")
+    expect(mine.locator(".hand .tile")).to_have_count(3)
+    screen = visit(f"{table.server.url}screen")
+    expect(screen.locator("#diagram .tile")).to_have_count(5)
+    assert screen.locator(".hand").count() == 0
     table.show(last, "uno-quatro")
+    table.watcher.do(lambda table: table.answer("Ann") if table.question else [])
     expect(shared.locator("#diagram .line")).to_have_count(4)
-    expect(shared.locator(".player.active")).to_contain_text("Player 1★ Winner")
+    expect(shared.locator(".player.active")).to_contain_text("Ann★ Winner")
 
 
 def test_tiles_held_up_to_the_camera_become_the_hand(live, visit, monkeypatch):

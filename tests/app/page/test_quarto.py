@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.app.page.conftest import DESKTOP, PHONE
+from tests.app.page.conftest import DESKTOP, PHONE, SMALL_PHONE, assert_on_one_screen
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -20,7 +20,7 @@ DIAGONAL = [
 def hurried(monkeypatch):
     """What is checked here is proven at once. The opening need not be."""
     monkeypatch.setattr("foureyes.games.quarto.adviser.DEFAULT_SECONDS", 0.2)
-    monkeypatch.setattr("foureyes.games.quarto.adviser.REVIEW_SECONDS", 0.05)
+    monkeypatch.setattr("foureyes.games.quarto.review.REVIEW_SECONDS", 0.05)
 
 
 def cell(page, name):
@@ -133,12 +133,13 @@ def test_the_computer_is_chosen_in_the_page_and_marks_its_move(live, visit, shoo
     page.get_by_label("The computer plays").select_option("2")
     page.get_by_role("button", name="Save players").click()
     page.locator("#game-panel [data-key=f]").click()
-    expect(page.locator(".notice.computer")).to_contain_text("d4")
+    expect(page.locator(".notice.computer")).to_contain_text("in the far right corner")
+    expect(page.locator("#overlay .arrow.computer")).to_have_count(1)
     expect(cell(page, "d4")).to_have_attribute("aria-label", "d4, empty, the computer's move")
     shoot(page, "computer")
 
 
-@pytest.mark.parametrize("screen", [DESKTOP, PHONE], ids=["desktop", "phone"])
+@pytest.mark.parametrize("screen", [DESKTOP, SMALL_PHONE], ids=["desktop", "phone"])
 def test_a_question_is_shown_and_one_tap_answers_it(live, visit, shoot, screen):
     table = live()
     page = visit(table.server.url, screen)
@@ -147,6 +148,7 @@ def test_a_question_is_shown_and_one_tap_answers_it(live, visit, shoot, screen):
     question = page.locator(".notice.question")
     expect(question).to_contain_text("Who played on d4?")
     assert not table.named("won")
+    assert_on_one_screen(page, ".notice.question button")
     shoot(page, f"question-{screen['width']}")
     question.get_by_role("button", name="Player 1").click()
     expect(page.locator("#prompt")).to_have_text("Player 1 has won.")

@@ -29,7 +29,7 @@ def test_three_photos_teach_a_set_while_the_referee_keeps_quiet(table, run):
     assert is_turn_of(table.watcher.table.referee.board, BOARD)
     assert any("black" in cell["words"] for cell in table.state["cells"])
     table.watcher.remark("unclear", "four dark pieces")
-    assert table.events[-1].message == "four black pieces"
+    assert table.state["announcements"][-1]["message"] == "four black pieces"
 
 
 def test_cancelling_keeps_nothing_and_the_referee_goes_on(table):

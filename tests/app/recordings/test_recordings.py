@@ -179,7 +179,7 @@ def test_a_full_disk_is_mentioned_once_and_the_game_goes_on(folder, monkeypatch)
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 2', "newer foureyes"),
+        ('"version": 2', '"version": 3', "newer foureyes"),
         ("foureyes-recording", "other", "not a foureyes recording"),
         ('"do": "call"', '"do": "call', "damaged at line 7"),
         ('"do": "call"', '"do": "dance"', "damaged"),
@@ -194,6 +194,27 @@ def test_a_damaged_recording_gets_one_line(won, folder, run, old, new, cause):
     for flags in ((), ("--check",)):
         outcome = run("replay", folder, *flags)
         assert (outcome.status, outcome.err.count("\n"), cause in outcome.err) == (2, 1, True)
+
+
+def test_who_went_first_is_told_again(folder):
+    referee = Referee(names=["Ann", "Bob"], mode="family", record=folder)
+    shown(referee, GAME)
+    referee.started_by(2)
+    assert referee.finish()[-1]["name"] == "Ann"
+    assert [(said["event"], said["name"]) for said in assert_replays(folder)[-3:]] == [
+        (event, "Ann") for event in ("missed_call", "won", "ended")
+    ]
+
+
+def test_a_recording_of_version_1_need_not_have_the_missed_call_at_its_end(folder):
+    shown(Referee(strict=True, record=folder), GAME)
+    script, expected = folder / "recording.jsonl", folder / "expected.jsonl"
+    lines = expected.read_text().splitlines(keepends=True)
+    expected.write_text("".join(line for line in lines if "missed_call" not in line))
+    with pytest.raises(AssertionError, match="missed_call"):
+        assert_replays(folder)
+    script.write_text(script.read_text().replace('"version": 2', '"version": 1'))
+    assert_replays(folder)
 
 
 def test_a_folder_with_nothing_expected_cannot_be_checked(folder):

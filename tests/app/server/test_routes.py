@@ -5,6 +5,7 @@ import threading
 from contextlib import ExitStack
 from random import Random
 
+import cv2
 import httpx
 import pytest
 
@@ -15,7 +16,7 @@ from foureyes.referee.protocol import Settings
 from foureyes.server.uploads import Upload
 from foureyes.vision.sources.pictures import decode_picture, encode_jpeg
 from tests.app.conftest import Live
-from tests.app.painted import paint, save_video
+from tests.app.painted import CORNERS, GAME, paint, save_video
 
 EMPTY, ONE, TWO = "..../..../..../....", "..../..../..../2...", "..../..../.7../2..."
 
@@ -148,7 +149,11 @@ def test_any_message_is_carried_out_or_refused_with_a_reason(table):
         "/hand": ["piece"],
         "/correct": ["cell", "piece"],
         "/names": ["names"],
-        "/new-game": ["rules", "strict", "players", "minutes"],
+        "/new-game": ["rules", "strict", "mode", "players", "minutes"],
+        "/starter": ["seat"],
+        "/sides": ["sides"],
+        "/language": ["language"],
+        "/review/retry": ["game", "step", "moves"],
         "/computer": ["strength"],
         "/camera": ["number"],
         "/corners": ["corners"],
@@ -175,3 +180,58 @@ def test_any_message_is_carried_out_or_refused_with_a_reason(table):
         statuses.add(answer.status_code)
     assert statuses == {200, 400}
     table.show(TWO)
+
+
+def upload(table, board, kind="quarto", **query):
+    photo = cv2.imencode(".png", paint(board, kind))[1]
+    return table.page.post("/upload", params={"name": "a.png", **query}, content=photo.tobytes())
+
+
+def test_dropped_photos_keep_the_players_the_people_and_the_score(table):
+    tray = GAMES.grid("uno-quatro").empty_board
+    for board in GAME:
+        table.show(board)
+    table.page.post("/new-game", json={"game": "uno-quatro", "players": 3})
+    table.page.post("/names", json={"names": ["Ann", "Bob", "Cy"]})
+    upload(table, tray, "uno-quatro")
+    assert (state(table)["players"], state(table)["names"]) == (3, ["Bob", "Cy", "Ann"])
+    assert state(table)["wins"] == [0, 1, 0, 0]
+
+
+def test_the_files_of_two_drops_do_not_mix(table):
+    upload(table, EMPTY, drop="first")
+    upload(table, EMPTY, drop="second")
+    assert upload(table, ONE, drop="first", game="same", later=1).status_code == 409
+    assert upload(table, ONE, drop="second", game="same", later=1).status_code == 200
+
+
+def test_corners_need_their_game_and_are_kept_for_their_camera(table):
+    board = GAMES.grid("quadroplace").empty_board
+    table.show(board, "quadroplace", findable=False)
+    taps = {"corners": CORNERS.tolist()}
+    assert "which game" in table.page.post("/corners", json=taps).json()["error"]
+    table.page.post("/corners", json={**taps, "game": "quadroplace"})
+    assert state(table)["game"] == "quadroplace"
+    upload(table, EMPTY)
+    assert (state(table)["game"], table.watcher.corners) == ("quarto", None)
+    table.watcher.use(table.hands)
+    table.show(board, "quadroplace", findable=False)
+    assert (state(table)["game"], state(table)["view"]["pinned"]) == ("quadroplace", True)
+
+
+def test_a_button_pressed_on_two_phones_at_once_counts_once(table):
+    table.show(GAMES.grid("uno-quatro").empty_board, "uno-quatro")
+    presses = [table.page.post("/press", json={"label": "Pass", "turn": 1}) for _ in range(2)]
+    assert ([press.status_code for press in presses], len(table.named("passed"))) == ([200, 400], 1)
+
+
+def test_a_game_with_no_solver_is_gone_over_as_it_was_played_after_the_board_is_cleared(table):
+    board = [*GAMES.grid("quadroplace").empty_board]
+    for cell, side in ((0, 0), (0, 1), (63, 2)):
+        board[cell] = side
+        table.show(tuple(board), "quadroplace")
+    table.page.post("/new-game", json={"game": "quarto"})
+    assert [move["message"] for move in table.page.post("/review").json()["moves"]] == [
+        "Player 1 places a dark piece in the far left corner.",
+        "Player 2 places a light piece in the near right corner.",
+    ]

@@ -8,21 +8,13 @@ from foureyes.engine.quarto.position import Position
 from foureyes.engine.quarto.rules import RULES
 from foureyes.games.advice import Question
 from foureyes.games.quarto.adviser import ADVISER
-from tests.engine.quarto.boards import at, cell
+from tests.engine.quarto.boards import at
 
 SCORED = "27be/0c5./9f../418."
 
 
 def advise(board, hand=None, rules=None, hints=False, **details):
     return ADVISER.advise(ADVISER.position(Question(board, hand, rules, details)), hints=hints)
-
-
-def game(start, *placements):
-    positions = [start]
-    for placement in placements:
-        where, piece = placement.split("=")
-        positions.append(positions[-1].lapse().give(int(piece, 16)).place(cell(where)))
-    return positions
 
 
 def test_a_win_at_once_names_the_line_and_gives_nothing():
@@ -43,7 +35,7 @@ def test_with_no_hand_it_says_what_to_give_and_what_not_to():
 
 def test_under_the_anti_rules_it_says_where_not_to_go():
     advice = advise("27b./0d../..5./9..4", "e", "anti")
-    assert advice.reason.startswith("Keep it off d4,")
+    assert advice.reason.startswith("Do not place it on d4,")
 
 
 def test_points_are_counted_from_the_score_if_one_is_given():
@@ -79,28 +71,3 @@ def test_the_computer_says_its_move_and_its_gift():
     advice = ADVISER.computer_move(position, "medium", Random(1))
     assert advice.move.startswith(f"Place my piece on {advice.fields['cell']}, and I give you the")
     assert advice.board_after == position.place(advice.cells[0]).board
-
-
-def test_a_review_finds_the_missed_win_and_the_move_that_lost():
-    # Player 1 is given a tall piece and misses d4, then hands one back.
-    moves = ADVISER.review(game(at("27b./0d../..../1..."), "d1=e", "d4=a"))
-    assert [move.player for move in moves] == [2, 1, 1, 2]
-    assert [move.verdict for move in moves[:2]] == ["mistake", "missed_win"]
-    assert moves[1].comment == "Placing it on d4 would have won at once."
-    assert (moves[2].verdict, moves[2].value) == ("lost_the_game", "loss")
-    assert (moves[3].verdict, moves[3].value) == ("best", "win")
-
-
-def test_a_review_tells_of_a_quarto_that_nobody_called():
-    moves = ADVISER.review(game(at("27b./0d../..../1..."), "d4=e", "d1=4"))
-    assert moves[1].comment == "It made a quarto, which nobody called."
-    assert moves[1].verdict != "best"
-
-
-def test_a_review_counts_the_points_thrown_away():
-    moves = ADVISER.review(game(at("27b./0c5d/9f.6/418.", None, "points"), "d1=e"))
-    assert moves[1].comment.startswith("Placing it on d4")
-
-
-def test_a_review_skips_a_board_that_was_set_up_by_hand():
-    assert ADVISER.review([Position(), at("27b./0d../..../1...")]) == []

@@ -43,7 +43,7 @@ def test_without_a_hand_it_says_which_tiles_would_win_where():
 
 def test_without_a_hand_a_winning_swap_is_said_once():
     said = advice("g3/r0 r2 r4 . . r5")["move"]
-    assert said.count("Swapping columns d and f wins, with any of 12 tiles.") == 1
+    assert said.count("Swapping column d and column f wins, with any of 12 tiles.") == 1
 
 
 def test_a_hand_that_cannot_be_played_returns_its_plainest_tile():

@@ -1,0 +1,75 @@
+// The people at the table: whose turn it is, the evening's score, and their buttons.
+
+import { byId, html, redraw } from "./dom.js";
+import { gameOf } from "./games.js";
+import { marked, t } from "./language.js";
+import { actOnce } from "./server.js";
+import { onChange, playerName, store } from "./store.js";
+
+const hasPeople = (state) => state.people.some(Boolean) || state.computer.seat;
+
+/** People keep their places from game to game. Bare numbers stay in order. */
+const placeOf = (state, player) => (hasPeople(state) ? state.seats[player - 1] : player);
+
+const inPlace = (state, players) => [...players].sort((a, b) => placeOf(state, a) - placeOf(state, b));
+
+function card(state, game, player) {
+  const ended = state.over || (game.timed && state.line.length);
+  const active = !ended && (game.actor?.(state) ?? state.player) === player;
+  const status = state.winner === player ? ["★", t("Winner")] : active && ["▶", t("To play")];
+  const wins = state.wins[state.seats[player - 1] - 1];
+  return html("div", { class: `player ${status ? "active" : ""}` },
+    html("strong", {}, playerName(state, player)),
+    status && html("small", { "aria-label": status[1] }, status[0], html("span", {}, ` ${status[1]}`)),
+    (state.draws > 0 || state.wins.some(Boolean)) && html("span", { class: "wins", title: t("Games won this evening") }, wins),
+    game.standing?.(state, player));
+}
+
+function button(state, { id, label, action, player }) {
+  const call = action === "call";
+  const key = call ? `call ${player}` : action;
+  const onclick = () => actOnce(key, "/press", { label: id, turn: call ? null : state.player });
+  if (!call) return html("button", { "data-key": id, onclick }, label);
+  const shortcut = placeOf(state, player);
+  return html("button", { class: "call", "data-key": id, "aria-keyshortcuts": shortcut, onclick },
+    label, html("kbd", { "aria-hidden": "true" }, shortcut));
+}
+
+function starters(state, players) {
+  const label = state.moves ? marked("Actually, {name} placed first") : marked("Let {name} place first");
+  return hasPeople(state) && players.slice(1).map((player) => html("button",
+    { class: "quiet", "data-key": `first ${player}`, onclick: () => actOnce("starter", "/starter", { seat: state.seats[player - 1] }) },
+    t(label, { name: playerName(state, player) })));
+}
+
+document.addEventListener("keydown", (event) => {
+  const busy = event.target.closest("input, select, dialog");
+  if (busy || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  // By the key's place too: the top row of a French keyboard gives no digits without Shift.
+  const key = event.code.match(/^Digit(\d)$/)?.[1] ?? event.key;
+  byId("buttons")?.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]`)?.click();
+});
+
+byId("undo").addEventListener("click", () => actOnce("undo", "/undo"));
+
+onChange((state) => {
+  const game = gameOf(state);
+  byId("play").hidden = !game || Boolean(state.profile.teaching);
+  if (!game) return;
+  const { details, names, seats, wins, draws, player, winner, over, controls } = state;
+  const players = seats.map((_, index) => index + 1);
+  const standing = [state.game, names, seats, state.computer.seat, player];
+  redraw(byId("players"), [standing, wins, draws, winner, over, details], () => [
+    inPlace(state, players).map((each) => card(state, game, each)),
+    draws > 0 && html("small", { class: "draws" }, t("Draws: {draws}", { draws })),
+  ]);
+  if (store.readOnly) return;
+  const calls = controls.filter((one) => one.action === "call").sort((a, b) => placeOf(state, a.player) - placeOf(state, b.player));
+  const mending = controls.filter((one) => ["credit", "turn"].includes(one.action));
+  const others = controls.filter((one) => !calls.includes(one) && !mending.includes(one));
+  redraw(byId("buttons"), [standing, controls], () => [...calls, ...others].map((one) => button(state, one)));
+  redraw(byId("mending"), [standing, controls, state.moves > 0], () => [
+    mending.map((one) => button(state, one)),
+    starters(state, players),
+  ]);
+});

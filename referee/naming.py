@@ -1,0 +1,67 @@
+"""Puts people's names, and the real board's places, into what the referee says."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from foureyes.engine.wording import NAMED, PLACE, PLACED, PLAYER, Phrase, phrase, rewritten, who
+from foureyes.referee.events import Event
+from foureyes.referee.places import Places
+
+
+@dataclass(frozen=True)
+class Naming:
+    names: Sequence[str] = ()
+    """By player. One who has none stays "Player 1"."""
+    seats: Sequence[int] = ()
+    """By player."""
+    places: Places | None = None
+
+    def words(self, text: str) -> str:
+        """Names are put in afresh, and places only once."""
+        return rewritten(text, self._changed)
+
+    def event(self, said: Event) -> Event:
+        fields = dict(said.fields)
+        if "options" in fields:
+            fields["options"] = [str(self.words(option)) for option in fields["options"]]
+        if any(self.names) and self.seats:
+            if player := fields.get("player", fields.get("winner")):
+                fields |= {"name": str(self.of(player)), "seat": self.seats[player - 1]}
+            if said.name in ("started", "resumed", "seated"):
+                players = range(1, len(self.seats) + 1)
+                fields |= {"names": [str(self.of(p)) for p in players], "seats": [*self.seats]}
+        return replace(said, message=self.words(said.message), fields=fields)
+
+    def of(self, player: int) -> str:
+        name = self.names[player - 1] if 0 < player <= len(self.names) else ""
+        return phrase(NAMED, number=player, name=name) if name else who(player)
+
+    def _changed(self, part: str) -> str | None:
+        if not isinstance(part, Phrase):
+            return self._plain(part)
+        if part.template in (PLAYER, NAMED):
+            return self.of(part.values["number"])
+        if part.template == PLACE and self.places:
+            names = part.values["names"]
+            words = _in_words(self.places, part.values["form"], names)
+            return phrase(PLACED, words=words, names=names) if words else part
+        return part if part.template == PLACED else None
+
+    def _plain(self, sentence: str) -> str:
+        """A sentence need not be a phrase. "Player 1" becomes its field `{player}`, and so on."""
+        players: dict[str, str] = {}
+
+        def field(match: re.Match[str]) -> str:
+            players[name := f"player{len(players) or ''}"] = self.of(int(match[1]))
+            return f"{{{name}}}"
+
+        template = re.sub(r"Player (\d)", field, sentence)
+        return phrase(template, **players) if players else sentence
+
+
+def _in_words(places: Places, form: str, names: Sequence[str]) -> str | None:
+    if form == "column":
+        return places.column(ord(names[0]) - ord("a"))
+    cells = [places.grid.parse_cell(name) for name in names]
+    return places.at(cells) if form == "at" else places.group(cells)

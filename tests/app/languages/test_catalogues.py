@@ -1,0 +1,68 @@
+import re
+import shutil
+
+import pytest
+from babel.messages.pofile import read_po
+
+import foureyes
+from foureyes import languages
+from foureyes.calibration.profile import Profile
+from foureyes.engine.quarto.rules import quartos
+from foureyes.games.registry import GAMES
+from foureyes.profiles.wording import Wording
+from tests.app.languages.sources import messages
+from tests.referee.play import TALL_ROW, Players
+
+THREAT = ("advise", "27b./..../..../....", "--hand", "e")
+
+
+def fields(text):
+    return set(re.findall(r"\{\w+\}", text))
+
+
+@pytest.mark.parametrize("code", languages.codes()[1:])
+def test_a_catalogue_has_every_message_with_its_fields_and_no_other(code):
+    with (languages.FOLDER / f"{code}.po").open("rb") as file:
+        entries = [entry for entry in read_po(file, abort_invalid=True) if entry.id]
+    wanted, given = set(messages()), {entry.id for entry in entries if entry.string}
+    assert not (missing := wanted - given), "\n".join(map(repr, missing))
+    assert not given - wanted
+    for entry in entries:
+        english, theirs = ("".join(texts) for texts in (entry.id, entry.string))
+        assert fields(theirs) == fields(english), entry.id
+
+
+def test_a_new_language_is_one_file(tmp_path, monkeypatch, run):
+    monkeypatch.setattr(languages, "FOLDER", tmp_path)
+    (tmp_path / "de.po").write_text('msgid "place it {where}"\nmsgstr "stell sie {where}"\n')
+    assert run(*THREAT, "--lang", "de").out.startswith("Stell sie on d4.\nA proven win.")
+    shutil.rmtree(tmp_path)
+    languages.language.cache_clear()
+
+
+def test_the_terminal_speaks_the_systems_language_and_json_and_python_stay_english(
+    run, monkeypatch
+):
+    monkeypatch.setenv("LANGUAGE", "fr_CA.UTF-8")
+    assert run(*THREAT).out.startswith("Posez-la en d4.\nGain prouvé. Ce coup gagne aussitôt")
+    assert run(*THREAT, "--lang", "EN").out.startswith("Place it on d4.")
+    (english,), (french,) = (run(*THREAT, "--json", *more).lines for more in ([], ["--lang", "fr"]))
+    assert {key for key in english if english[key] != french[key]} == {"move", "reason"}
+    assert foureyes.advise(THREAT[1], "e").move == english["move"]
+    assert foureyes.advise(THREAT[1], "e", lang="fr").reason == french["reason"]
+    assert "choose en or fr" in run(*THREAT, "--lang", "xx").err
+
+
+def test_french_agrees_in_number_and_leaves_names_and_the_owners_words_alone():
+    players = Players(names=("tall", "{player}"))
+    *_, placed, won = players.play(*TALL_ROW)
+    french = Wording(None, language="fr", coordinates=False)
+    assert french.theirs(won.message).endswith(
+        "tall gagne avec quatre pièces hautes dans la rangée qui longe le bord arrière."
+    )
+    assert french.event(won).fields["shared"] == ["tall"]
+    assert french.theirs(players.table.undo()[0].message).endswith("C'est à tall de jouer.")
+    lego = Wording(Profile(game="quarto", words={"hollow": "à plots"}), language="fr")
+    assert "claire ronde à plots dans le coin arrière droit (d4)" in lego.theirs(placed.message)
+    (quarto,) = quartos(GAMES.named("quarto").parse_board("89ae/..../..../...."))
+    assert lego.theirs(quarto.describe()) == "quatre pièces à plots dans la rangée 4"

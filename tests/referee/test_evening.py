@@ -1,0 +1,126 @@
+"""People, their seats and their score, over several games."""
+
+import math
+from dataclasses import replace
+
+import pytest
+
+from foureyes.games.registry import GAMES
+from foureyes.referee.records import read_played
+from foureyes.referee.table import Table
+from tests.referee.play import DRAWN, TALL_ROW, Players, cell, content, names, only
+
+PEOPLE = ("Ann", "Bob")
+LEFT, RIGHT = math.pi, 0.0
+
+
+def clear(players):
+    players.clear()
+    return players.photo() + players.photo()
+
+
+def score(players):
+    state = players.table.state()
+    return *state["wins"][:2], state["draws"]
+
+
+def test_the_start_alternates_and_each_game_is_credited_to_its_person():
+    players = Players(names=PEOPLE)
+    winners = []
+    for _ in range(3):
+        winners.append(only(players.play(*TALL_ROW), "won"))
+        clear(players)
+    assert [(won["player"], won["name"], won["seat"]) for won in winners] == [
+        (1, "Ann", 1),
+        (1, "Bob", 2),
+        (1, "Ann", 1),
+    ]
+    assert score(players) == (2, 1, 0)
+    assert players.table.state()["names"] == ["Bob", "Ann"]
+
+
+def test_the_score_follows_undo_a_correction_and_a_draw():
+    players = Players(names=PEOPLE)
+    players.play(*TALL_ROW)
+    assert score(players) == (1, 0, 0)
+    players.table.press("That was Bob's move")
+    assert score(players) == (0, 1, 0)
+    players.table.correct(cell("d4"), content("4"))
+    assert score(players) == (0, 0, 0)
+    players = Players(names=PEOPLE)
+    players.play(*DRAWN)
+    clear(players)
+    assert score(players) == (0, 0, 1)
+
+
+def test_a_game_that_is_given_up_or_never_begun_keeps_its_starter():
+    players = Players(names=PEOPLE)
+    players.play(*TALL_ROW[:3])
+    clear(players)
+    players.table.new_game()
+    assert only(players.photo("a1=3"), "placed")["name"] == "Ann"
+    assert score(players) == (0, 0, 0)
+
+
+def test_saying_who_went_first_mends_the_moves_and_the_score(tmp_path):
+    players = Players(names=PEOPLE, records=tmp_path)
+    players.play(*TALL_ROW)
+    assert only(players.table.started_by(2), "seated")["names"] == ["Bob", "Ann"]
+    state = players.table.state()
+    assert (state["prompt"], state["events"][1]["message"][:10]) == ("Bob has won.", "Bob places")
+    assert score(players) == (0, 1, 0)
+    assert read_played(GAMES, players.table.record_path).names == ("Bob", "Ann")
+
+
+def test_arms_tell_when_the_same_person_starts_again():
+    players = Players(names=PEOPLE)
+    for game in range(2):
+        said = []
+        for number, move in enumerate(TALL_ROW):
+            said += players.film(1, move, side=RIGHT if number % 2 else LEFT)
+        assert only(said, "won")["name"] == "Ann"
+        assert names(said).count("seated") == game
+        players.clear()
+        players.film(2)
+    assert score(players) == (2, 0, 0)
+    assert "Ann" in players.film(1, "a1=0", side=RIGHT)[-1].message.partition("piece")[2]
+
+
+def test_against_the_computer_nobody_changes_sides():
+    players = Players(names=PEOPLE)
+    players.table.seat(replace(players.table.evening, alternates=False))
+    players.play(*TALL_ROW)
+    clear(players)
+    assert players.table.state()["names"] == ["Ann", "Bob"]
+
+
+@pytest.mark.parametrize(
+    ("given", "labels"),
+    [
+        (("Ann", "ann"), ["Ann: Quarto!", "ann 2: Quarto!"]),
+        (("Player 2", ""), ["Player 1: Quarto!", "Player 2: Quarto!"]),
+    ],
+)
+def test_two_players_with_one_name_have_a_button_each(given, labels):
+    players = Players(names=given, strict=True)
+    players.play(*TALL_ROW)
+    assert players.table.state()["buttons"][:2] == labels
+    assert only(players.table.press(labels[1]), "won")["player"] == 2
+
+
+def test_resume_takes_the_last_game_with_moves_and_keeps_people_mode_and_score(tmp_path):
+    players = Players(names=PEOPLE, family=True, records=tmp_path)
+    for _ in range(2):
+        players.play(*TALL_ROW)
+        players.table.call(1)
+        clear(players)
+    players.table.host({"computer": "hard"})
+    players.table.suspend()
+    table = Table.resume(GAMES, tmp_path)
+    assert table.state()["prompt"] == "Bob has won."
+    resumed = Players(table=table)
+    assert (score(resumed), table.state()["mode"]) == ((1, 1, 0), "family")
+    assert only(resumed.photo("a1=0"), "placed")["name"] == "Ann"
+    table.host({"computer": "hard"})
+    table.suspend()
+    assert Table.resume(GAMES, tmp_path).hosting == {"computer": "hard"}
