@@ -6,8 +6,8 @@ is a message of the catalogues in `app/languages/`, and must be written out wher
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import reduce
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import cached_property, reduce
 from typing import Any, Literal
 
 Translate = Callable[[str, float | None], str]
@@ -26,6 +26,11 @@ class Phrase(str):
     template: str
     values: Mapping[str, Any]
     """Texts, numbers, other phrases, or lists of them."""
+
+    @cached_property
+    def renderings(self) -> dict[Hashable, str]:
+        """For whoever says it again and again, as the page does each move of its list."""
+        return {}
 
 
 def phrase(template: str, /, **values: Any) -> Phrase:

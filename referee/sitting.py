@@ -204,16 +204,23 @@ class Sitting:
         """The names in the record of a finished game stay: new ones are for the next."""
         if tuple(people) != self.people and not self.told.referee.over:
             self.people = tuple(people)
+            self.rename_the_past()
             self.save({"do": "rename", "names": list(self.names)}, [], time)
 
     def seat(self, evening: Evening, time: Time) -> None:
         if evening != self.evening:
             moved = evening.seats(self.players) != self.evening.seats(self.players)
             self.evening = evening
+            self.rename_the_past()
             message = phrase("{player} places first in this game.", player=who(1))
             said = [event("seated", message, player=1)] if moved and any(self.people) else []
             line = {"do": "seat", "names": list(self.names), "evening": evening.to_json()}
             self.save(line, said, time)
+
+    def rename_the_past(self) -> None:
+        """Who began, or what they are called, may come out after their first moves were told."""
+        words, said = Naming(self.names).words, self.autosave.said
+        said[:] = [replace(each, message=words(each.message)) for each in said]
 
     def host(self, hosting: Mapping[str, Any], time: Time) -> None:
         if hosting != self.hosting:

@@ -6,7 +6,6 @@ from foureyes.engine.grid import EMPTY
 from foureyes.engine.wording import phrase
 from foureyes.referee.evening import Evening
 from foureyes.referee.events import cell_names
-from foureyes.referee.naming import Naming
 from foureyes.referee.priors import CERTAIN
 from foureyes.referee.protocol import Settings
 from foureyes.referee.questions import marginals
@@ -97,11 +96,7 @@ def state_of(
             for label, does in buttons.items()
         ],
         "eighths": sitting.places.turn,
-        "events": [
-            # Who began may have come out only later.
-            said.to_json() | {"message": Naming(naming.names).words(said.message)}
-            for said in sitting.autosave.said
-        ],
+        "events": [said.to_json() | {"message": said.message} for said in sitting.autosave.said],
         "turn": list(grid.turns()[sitting.odds.chosen.frame.quarters]),
         "details": details | {"notes": [*map(naming.words, details.get("notes", ()))]},
     }

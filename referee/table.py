@@ -81,6 +81,7 @@ class Table:
             tracker, Autosave(recorder), people, stored.evening, stored.hosting, history
         )
         sitting.autosave.said = announced(found.entries)
+        sitting.rename_the_past()
         table._sitting, table._now = sitting, now
         message = phrase("Going on with the game of {game}.", game=game.title)
         board = history.referee.board

@@ -13,6 +13,7 @@ from foureyes.games.advice import STRENGTHS, Advice, Strength
 from foureyes.games.registry import GAMES
 from foureyes.live.watcher import Watcher
 from foureyes.referee.events import cell_names
+from foureyes.referee.protocol import Action
 from foureyes.referee.record_file import DAMAGE
 from foureyes.referee.table import Table
 
@@ -167,8 +168,11 @@ class Opponent:
         return False
 
     def _call_if_due(self, table: Table) -> None:
-        """Where calls count, it never misses one, whoever made the line."""
-        if table.settings.awaits_calls and table.referee and table.referee.callable:
+        """In strict mode it never misses a call, whoever made the line. A family keeps its own."""
+        referee, settings = table.referee, table.settings
+        if not (settings.awaits_calls and referee and referee.callable):
+            return
+        if settings.strict or referee.play(Action("call"), 0)[0].winner == self.player:
             self._watcher.do(lambda table: table.call(self.player))
 
     def _say(self, message: str) -> None:

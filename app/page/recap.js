@@ -26,7 +26,7 @@ onChange(({ recap, line }) => {
     dismissed = key;
     update();
   };
-  byId("recap").hidden = !shown.length || dismissed !== null;
+  byId("recap").hidden = !shown.length || dismissed !== null || Boolean(store.taps);
   redraw(byId("recap"), shown, () => [
     html("div", { class: "row" }, html("h2", {}, t("Missed calls")),
       !store.readOnly && html("button", { onclick: dismiss }, t("Back to the camera"))),

@@ -81,6 +81,12 @@ class Wording:
         self.language, self._coordinates = language, coordinates
 
     def theirs(self, text: str) -> str:
+        if not isinstance(text, Phrase):
+            return self._said(text)
+        how = self.language, self._coordinates, *self.words.items()
+        return text.renderings.get(how) or text.renderings.setdefault(how, self._said(text))
+
+    def _said(self, text: str) -> str:
         def rename(match: re.Match[str]) -> str:
             article, word = match[1] or "", self.words[match[2]]
             return f"{article[0]}n {word}" if article and word[0] in "aeiou" else article + word

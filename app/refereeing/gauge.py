@@ -15,6 +15,8 @@ from foureyes.vision.sources.frames import Image
 _SMALL, _TOO_SMALL = 40, 28
 # Of 255: the level of the board's brightest cells, and of a cell that a lamp has burnt out.
 _DIM, _GLARE = 70, 252
+# A hole's radius, as a share of its piece's.
+_HOLE = 0.5
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ def gauged(image: Image, view: View | NoBoard) -> Gauge:
 
 
 def _can_be_hidden(pose: BoardPose, radius: float, short: float, tall: float) -> np.ndarray:
-    """Shape (cells,): whether a tall piece elsewhere would cover a short one's top."""
+    """Shape (cells,): whether a tall piece elsewhere would cover a short one's hole."""
     centres, camera = cell_centres(pose.rows, pose.columns), pose.camera
     # The line of sight from each cell, as far as where it rises above the tall pieces.
     reach = (camera[:2] - centres) * (tall - short) / max(camera[2] - short, 1e-6)
@@ -81,4 +83,4 @@ def _can_be_hidden(pose: BoardPose, radius: float, short: float, tall: float) ->
         :, None
     ]
     misses = np.linalg.norm(others - along.clip(0, 1)[..., None] * reach[:, None], axis=2)
-    return ((misses < radius) & others.any(axis=2)).any(axis=1)
+    return ((misses < radius * (1 + _HOLE)) & others.any(axis=2)).any(axis=1)

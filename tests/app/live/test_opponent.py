@@ -61,6 +61,15 @@ def test_it_claims_a_quarto_that_is_handed_past_in_strict_mode(live):
     assert table.named("missed_call")[0].fields["player"] == 2
 
 
+def test_in_a_family_it_leaves_a_quarto_to_its_maker(live):
+    table = live(family=True)
+    for board in (THREE_TALL, "...f/..a./.7../2..."):
+        table.show(board)
+    table.opponent.sit(1, "easy")
+    hand(table, "0")
+    assert its_cell(table) and not table.named("won")
+
+
 def test_it_answers_each_quadroplace_move(live):
     table = live()
     table.show(QUADROPLACE.empty_board, "quadroplace")
