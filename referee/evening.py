@@ -59,9 +59,17 @@ class Evening:
     def by_seat(self, names: Sequence[str], players: int) -> tuple[str, ...]:
         return replace(self, starter=2 - self.starter).by_player(names, players)
 
-    def started_as_seen(self, arms: Sequence[complex]) -> "Evening":
-        """`arms` are each player's mean direction in this game. They tell who really began."""
+    def as_seen(self, arms: Sequence[complex], moves: int) -> "Evening":
+        """`arms` are each player's mean direction in this game, after so many moves.
 
+        Those of the first two rounds tell who really began. A stray one later on must not.
+        """
+        if moves <= 2 * len(arms):
+            return self._started_by(arms)
+        learnt = zip(self.sides, self.with_sides_of(arms).sides, strict=True)
+        return replace(self, sides=tuple(new if old is None else old for old, new in learnt))
+
+    def _started_by(self, arms: Sequence[complex]) -> "Evening":
         def fit(starter: int) -> float:
             sides = (self.sides[s - 1] for s in replace(self, starter=starter).seats(len(arms)))
             pairs = zip(arms, sides, strict=True)

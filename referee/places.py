@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from foureyes.engine.grid import Grid
 from foureyes.engine.wording import listed, marked, phrase
@@ -89,6 +89,8 @@ class Places:
         if self.grid.upright or len(spots) < 4:
             return None
         middle = sum(spots) / len(spots)
+        if middle and len(self.people) > 1:
+            return self._for_the_nearest(middle).group(cells)
         near = max(spots, key=lambda spot: -self._seen(spot)[1])
         if all(abs(spot - middle) < 1 for spot in spots):
             if not middle:
@@ -117,6 +119,8 @@ class Places:
             level = self.grid.rows - row
             return phrase("in {column}, row {level}", column=self.column(column), level=level)
         spot = self._spot(cell)
+        if len(self.people) > 1:
+            return self._for_the_nearest(spot)._cell(cell)
         # From the nearer edge first.
         axes = sorted((complex(0, spot.imag), complex(spot.real)), key=abs, reverse=True)
         depths, corner = [self._depth(abs(axis)) for axis in axes], self._corner(spot)
@@ -133,6 +137,11 @@ class Places:
             cell=depths[1],
             other=self._edge(axes[1]),
         )
+
+    def _for_the_nearest(self, spot: complex) -> "Places":
+        """One place is told from one person's side, or left and right would mean two things."""
+        person = self._seen(spot)[2]
+        return replace(self, people={person: self.people[person]})
 
     def _spot(self, cell: int) -> complex:
         """On the board, in cells from its middle."""

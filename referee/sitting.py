@@ -111,8 +111,8 @@ class Sitting:
         if first:
             self._first_view = self.places
         else:
-            arms = self.odds.chosen.history.first_game.last.seats
-            self.seat(self.evening.started_as_seen(arms), time)
+            game = self.odds.chosen.history.first_game
+            self.seat(self.evening.as_seen(game.last.seats, len(game.moves())), time)
         self._bridge(time, judging=judging and (not strange or self._is_confirmed(time)))
         if first:
             self._doubt_the_start(time)

@@ -86,6 +86,14 @@ def test_arms_tell_when_the_same_person_starts_again():
     assert "Ann" in players.film(1, "a1=0", side=RIGHT)[-1].message.partition("piece")[2]
 
 
+def test_sides_that_the_arms_have_shown_are_kept_by_resume(tmp_path):
+    players = Players(names=PEOPLE, records=tmp_path)
+    for number, move in enumerate(DRAWN[:6]):
+        players.film(1, move, side=RIGHT if number % 2 else LEFT)
+    players.table.suspend()
+    assert Table.resume(GAMES, tmp_path).state()["sides"][:2] == [3.14, RIGHT]
+
+
 def test_against_the_computer_nobody_changes_sides():
     players = Players(names=PEOPLE)
     players.table.seat(replace(players.table.evening, alternates=False))

@@ -47,6 +47,9 @@ def test_no_two_cells_or_lines_have_the_same_words(each_game, people):
     for eighths in range(8):
         places = replace(Places.turned(grid, eighths), people=people)
         assert len({places.at([each]) for each in range(grid.size)}) == grid.size
+        assert not any(
+            "Ann" in said and "Bob" in said for said in map(places.at, zip(range(grid.size)))
+        )
         if grid == QUARTO:
             assert len({places.group(group.cells) for group in LINES + SQUARES} - {None}) == 19
 
