@@ -53,10 +53,12 @@ def observed(seed: int, deal: Deal, beats: int) -> Iterator[tuple[Seen, Truth]]:
             chances[cell, 1:] = chances[
                 cell, 1 + (pieces ^ (board[cell] - 1) ^ (deal[board[cell]] - 1))
             ]
-        taken = None if seen.taken is None else seen.taken[np.argsort(deal)]
+        taken, spares = (
+            None if cue is None else cue[np.argsort(deal)] for cue in (seen.taken, seen.spares)
+        )
         reading = replace(seen.reading, probabilities=chances)
         handed = seen.handed and int(deal[seen.handed])
-        yield replace(seen, reading=reading, taken=taken, handed=handed), truth
+        yield replace(seen, reading=reading, taken=taken, spares=spares, handed=handed), truth
 
 
 def main() -> None:

@@ -47,5 +47,7 @@ class Observation:
     """Shape (contents,): the chance that each piece has left its place beside the board."""
     handed: int | None = None
     """The content that stands set apart beside the board."""
+    spares: NDArray[np.float64] | None = None
+    """Shape (contents,): the chance that each piece is in clear view beside the board."""
     new_reader: bool = False
     """The last picture again, read with another profile."""

@@ -91,11 +91,20 @@ class VisitLog:
         self.hand = 0.0
         self._nearest, self._dwelt = np.full(cells, np.inf), np.zeros(cells)
         self._side = 0j
+        self._over = self._most_over = 0
+        """Pixels of arm over the board: now, and at most."""
+
+    @property
+    def has_withdrawn(self) -> bool:
+        """A hand was known for one, and what is left over the board is much less than that."""
+        return self.hand > 0.5 and 2 * self._over < self._most_over
 
     def note(self, scene: Scene, arm: Arm, seconds: float) -> None:
         """`seconds` is how long this frame stood."""
         to_arm, to_tip = arm.distances(scene)
         self._nearest = np.minimum(self._nearest, to_arm)
+        self._over = cv2.countNonZero(cv2.bitwise_and(arm.mask, scene.board))
+        self._most_over = max(self._most_over, self._over)
         by_cell = np.exp(-((to_tip / GRASP) ** 2))
         self._dwelt += seconds * by_cell
         x, y = np.diff(scene.picture_at(np.array([arm.tip, arm.elbow])), axis=0)[0]

@@ -3,6 +3,8 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from foureyes.calibration.lens import SeenPose
 from foureyes.engine.observation import Observation
 from foureyes.vision.following.arms import GRASP, Arm
@@ -145,10 +147,12 @@ class Follower:
             self._watched &= self._now - self._moving_since < _FIDGETING
             return view
         scene, near = observer.scene, None
-        # The reader misses some hands, so for a while nothing by any arm is judged.
-        lately = self._now - self._arm_since < _FIDGETING
-        if scene and arm and arm.over_board and (lately or self._holds_back(arm)):
-            near = arm.distances(scene)[0] < GRASP
+        if scene and arm and arm.over_board:
+            away = arm.distances(scene)[0]
+            # The reader misses fingertips, but not a hand that lies over a third of the cells.
+            lately = self._now - self._arm_since < _FIDGETING and not observer.arms.has_withdrawn
+            if self._holds_back(arm) or (lately and 3 * np.mean(away == 0) < 1):
+                near = away < GRASP
         if view.reading.hand_over_board:
             self._hand_at, self._arm_since = self._now, min(self._arm_since, self._now)
             if self._now - self._arm_since >= _RESTING:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-import cv2
 import numpy as np
 
 from foureyes.calibration.pose import Points, cell_centres
@@ -11,7 +10,8 @@ from foureyes.engine.observation import Observation
 from foureyes.vision.following.arms import GRASP, VisitLog, under_hand
 from foureyes.vision.following.changes import cell_pixels, changed_shares
 from foureyes.vision.following.motion import Scene
-from foureyes.vision.following.spares import GUESSES, Surroundings, changed_places
+from foureyes.vision.following.sidelines import Sidelines
+from foureyes.vision.following.spares import Surroundings
 from foureyes.vision.reader import BoardReader
 from foureyes.vision.reading.view import View
 from foureyes.vision.sources.frames import Image
@@ -34,8 +34,7 @@ class Observer:
         self._pixels: Any = None
         self._turns = 0
         """Quarter turns from the scene's order of cells to that view's."""
-        self._handed: tuple[int, Points] | None = None
-        """The content that is set apart, and where, in the scene's board coordinates."""
+        self._sidelines = Sidelines()
 
     def observe(
         self, reader: BoardReader, image: Image, view: View, *, watched: bool, near: Points | None
@@ -73,10 +72,11 @@ class Observer:
         self._pixels, self._corners = pixels, view.pose.corners
         if covered is None or not self.scene:
             if view.kind.network.crop.standing:
-                seen = replace(seen, taken=self._look_beside(reader, image, view, seen))
+                seen = self._look_beside(reader, image, view, seen)
             self.scene, self.view, self._turns = Scene(image, view.pose), view, 0
             self.arms = VisitLog(view.kind.grid.size)
-        return replace(seen, handed=self._handed[0] if self._handed else None)
+        handed = self._sidelines.handed
+        return replace(seen, handed=handed[0] if handed else None)
 
     def _is_of_this_board(self, view: View) -> bool:
         before = self.view
@@ -87,31 +87,16 @@ class Observer:
 
     def _look_beside(
         self, reader: BoardReader, image: Image, view: View, seen: Observation
-    ) -> Points | None:
-        """Note what is set apart, and give the chance that each content has been taken up."""
-        scene, handed, self._handed = self.scene, self._handed, None
-        if not scene or not self.view or (not seen.watched and (seen.slipped or 0) > _LINED_UP):
-            if self._searches:
-                self._handed = Surroundings(reader, image, view, view.pose).only_piece_set_apart()
-            return None
-        before = Surroundings(reader, scene.image, self.view, scene.pose)
-        now = Surroundings(reader, image, view, scene.tracked)
-        changes = cv2.bitwise_and(scene.clear.changes(scene.latest), scene.in_frame())
-        places = changed_places(scene, changes)
-        places += [np.tile(handed[1], (GUESSES, 1))] if handed else []
-        if not places:
-            return None
-        (was, bare), (stands, _) = (table.pieces_at(np.array(places)) for table in (before, now))
-        gone = np.maximum(was - stands, 0) * (1 - stands.max(axis=1, keepdims=True) ** 2)
-        if handed and gone[-1].max() > stands[-1].max():
-            handed = None
-        # A spare that shows when another is taken from before it has not been set down.
-        for place in np.array(places)[np.minimum(bare, stands.max(axis=1)) > 0.5].mean(axis=1):
-            handed = (content, place) if (content := now.set_apart(place)) else handed
-        if handed:
-            onto = np.linalg.solve(view.pose.projection[:, [0, 1, 3]], scene.tracked.homography)
-            self._handed = handed[0], cv2.perspectiveTransform(handed[1][None, None], onto)[0, 0]
-        return np.append(0, gone[gone.max(axis=1).argmax()])
+    ) -> Observation:
+        scene = self.scene
+        if scene and self.view and (seen.watched or (seen.slipped or 0) <= _LINED_UP):
+            before = Surroundings(reader, scene.image, self.view, scene.pose)
+            now = Surroundings(reader, image, view, scene.tracked)
+            return self._sidelines.follow(scene, before, now, seen)
+        self._sidelines = Sidelines()
+        if self._searches:
+            self._sidelines.join(Surroundings(reader, image, view, view.pose))
+        return seen
 
 
 def by_a_hand(image: Image, view: View) -> Points:

@@ -1,4 +1,4 @@
-"""Reads the pieces beside the board: one that has gone, and one set apart to be handed over."""
+"""Finds and reads the pieces that stand beside the board in one picture."""
 
 from dataclasses import dataclass
 
@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from foureyes.calibration.pose import BoardPose, Points, cell_centres
-from foureyes.vision.following.motion import NEIGHBOURS, SIDE, TALLEST, Mask, Scene
+from foureyes.vision.following.motion import TALLEST
 from foureyes.vision.reader import BoardReader
+from foureyes.vision.reading import crops
 from foureyes.vision.reading.cells import read_cells
 from foureyes.vision.reading.view import View
 from foureyes.vision.sources.frames import Image
@@ -15,12 +16,14 @@ from foureyes.vision.sources.frames import Image
 # The table is searched at points this many cells apart. The reader sees a piece that stands up to
 # about a third of a cell off its anchor.
 _STEP = 0.5
+# Only so many of them are read: those with the most upright edges, which take in 98% of spares.
+_SEARCHED, _GLANCE = 128, crops.CropShape(12, 20, 0.55, standing=True)
 # The chance of one particular piece from which it is read clearly. Half of it is a trace of one.
 _CLEAR = 0.75
 # Red, green and blue run from 0 to 1. Pieces of one colour in one set lie closer than this.
 _SAME_COLOUR = 0.2
-GUESSES = 3
-"""How many points are read at each place where a piece may stand."""
+APART = 0.75
+"""In cells: two pieces stand no nearer than this."""
 _AROUND = cell_centres(3, 3) - 1
 
 
@@ -34,14 +37,43 @@ class Surroundings:
     pose: BoardPose
     """Points are in its board coordinates."""
 
-    def pieces_at(self, places: Points) -> tuple[Points, Points]:
-        """At each place, the chance that each piece is in clear view, and that nothing is there.
+    def places(self) -> Points:
+        """Shape (n, 2): a lattice over the table round the board, so far as it can be seen."""
+        side = 2 * round(6 / _STEP) + 1
+        offsets = (cell_centres(side, side) - side // 2) * _STEP
+        off_grid = (np.abs(offsets) > self.pose.middle + 0.9).any(axis=1)
+        points = offsets[off_grid & (np.linalg.norm(offsets, axis=1) <= 6)] + self.pose.middle
+        inside = (self.pose.project(points) // self.pose.picture_size == 0).all(axis=1)
+        return points[inside & ~self.behind_a_piece(points)]
 
-        `places` has shape (places, guesses, 2).
-        """
-        chances, occupied, _ = self._read(places.reshape(-1, 2))
-        best = np.sort(chances.reshape(*places.shape[:2], -1), axis=1)[:, -2:]
-        return best.mean(axis=1), 1 - occupied.reshape(places.shape[:2]).max(axis=1)
+    def behind_a_piece(self, points: Points) -> Points:
+        """For each point, whether a piece on the board could be taken for one that stands there."""
+        columns = self.view.pose.project(upright(self._occupied, TALLEST)).reshape(-1, 2)
+        gaps = np.linalg.norm(self.pose.project(points)[:, None] - columns, axis=2)
+        return gaps.min(axis=1, initial=np.inf) < _STEP * self.pose.cell_pixels
+
+    def search(self, places: Points, most: int = _SEARCHED) -> Points:
+        """Where pieces stand among some places, the clearest first. Only `most` are read."""
+        if not len(places):
+            return places
+        glances = crops.cut(self.image, self.pose, places, _GLANCE).pixels
+        edges = np.abs(np.diff(np.log(glances[:, 8:18] + 20.0).mean(axis=1), axis=1))
+        places = places[np.sort(np.argsort(-edges.sum(axis=(1, 2)))[:most])]
+        standing = self.pieces_at(places)[0].max(axis=1)
+        found = places[np.argsort(-standing)[: np.count_nonzero(standing > _CLEAR / 3)]]
+        found = found[distinct(found)][: len(self.view.kind.grid.contents)]
+        tries = found + _AROUND[[1, 3, 4, 5, 7], None] * _STEP * 0.4
+        weights = self.pieces_at(tries.reshape(-1, 2))[0].max(axis=1).reshape(len(tries), -1)
+        centred = (tries * weights[..., None] ** 4).sum(axis=0) / (weights**4).sum(axis=0)[:, None]
+        return centred[weights.max(axis=0) > _CLEAR / 2]
+
+    def pieces_at(self, points: Points) -> tuple[Points, Points]:
+        """At each point, the chance that each piece is in clear view, and that the table is."""
+        if not len(points):
+            return np.zeros((0, len(self.view.kind.grid.contents) - 1)), np.zeros(0)
+        batches = map(self._read, np.array_split(points, 1 + len(points) // 48))
+        chances, bare, _ = zip(*batches, strict=True)
+        return np.vstack(chances), np.concatenate(bare)
 
     def set_apart(self, point: Points) -> int | None:
         """The content at a point, if it is clearly a piece of this set and stands alone.
@@ -59,23 +91,15 @@ class Surroundings:
         clear = piece.max() > _CLEAR and content not in self.view.board
         return content if clear and alone and min(gaps, default=0) < _SAME_COLOUR else None
 
-    def only_piece_set_apart(self) -> tuple[int, Points] | None:
-        """From a search of the whole table, which takes as long as reading twenty boards."""
-        points, side = _beside(self.pose, _STEP)
-        inside = (self.pose.project(points) // self.pose.picture_size == 0).all(axis=1)
-        searched, standing = np.flatnonzero(inside), np.zeros(len(points))
-        for batch in np.array_split(searched, 1 + len(searched) // 48) if len(searched) else ():
-            standing[batch] = self._read(points[batch])[0].max(axis=1)
-        traces = (standing > _CLEAR / 2).reshape(side, side).astype(np.uint8)
-        # Widening each trace by a step joins pieces that stand within about a cell and a half.
-        count, groups = cv2.connectedComponents(cv2.dilate(traces, NEIGHBOURS))
-        found = []
-        for group in range(1, count):
-            members = np.flatnonzero((groups == group) & (traces > 0))
-            point = points[members[standing[members].argmax()]]
-            if np.ptp(points[members], axis=0).max() <= 1 and (content := self.set_apart(point)):
-                found.append((content, point))
-        return found[0] if len(found) == 1 else None
+    def only_piece_set_apart(self, found: Points) -> tuple[int, Points] | None:
+        """Among all the pieces that a search has found."""
+        near = (np.linalg.norm(found[:, None] - found, axis=2) < 3 * APART).sum(axis=1)
+        apart = [(content, at) for at in found[near == 1] if (content := self.set_apart(at))]
+        return apart[0] if len(apart) == 1 else None
+
+    @property
+    def _occupied(self) -> Points:
+        return cell_centres(self.pose.rows, self.pose.columns)[np.flatnonzero(self.view.board)]
 
     @property
     def _fellows(self) -> list[int]:
@@ -87,7 +111,7 @@ class Surroundings:
         return (content - 1) % len(self.view.kind.traits[-1].words)
 
     def _read(self, points: Points) -> tuple[Points, Points, Points]:
-        """The chance of each piece at each point, and of any; the colours there and on `_fellows`.
+        """As `pieces_at`, and the colours there and on `_fellows`.
 
         Off the board the reader takes any clutter for "occupied", but only a piece is clear.
         """
@@ -100,41 +124,26 @@ class Surroundings:
             self.image, view.kind.grid.game, pose, cells, anchors
         )
         clear = pieces * (occupied * cells.visibility)[:, None]
-        return clear[: len(points)], occupied[: len(points)], cells.measures[:, :3]
+        bare = (1 - occupied) * cells.visibility
+        return clear[: len(points)], bare[: len(points)], cells.measures[:, :3]
 
 
 def piece_set_apart(reader: BoardReader, image: Image, view: View) -> int | None:
     """The content index of the piece that stands alone beside the board, if exactly one does."""
-    found = Surroundings(reader, image, view, view.pose).only_piece_set_apart()
+    table = Surroundings(reader, image, view, view.pose)
+    found = table.only_piece_set_apart(table.search(table.places()))
     return found[0] if found else None
 
 
-def changed_places(scene: Scene, changes: Mask) -> list[Points]:
-    """Where a piece may have come or gone beside the board: a few likely points for each place."""
-    changes = cv2.morphologyEx(changes, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
-    _, patches, sizes, _ = cv2.connectedComponentsWithStats(changes)
-    areas = sizes[:, cv2.CC_STAT_AREA] / scene.cell_area
-    points = _beside(scene.pose, _STEP / 2)[0]
-    points = points[np.isfinite(points).all(axis=1)]
-    column = np.stack([np.insert(points, 2, z, axis=1) for z in np.linspace(0, TALLEST / 2, 4)])
-    x, y = np.moveaxis(np.rint(scene.thumbnail_at(column)).astype(int), -1, 0)
-    shown = ((x >= 0) & (x < SIDE) & (y >= 0) & (y < SIDE)).all(axis=0)
-    points, x, y = points[shown], x[:, shown], y[:, shown]
-    depth = cv2.distanceTransform(changes, cv2.DIST_L2, 3)[y, x]
-    places = []
-    for patch in np.argsort(-areas):
-        cover = np.sqrt(depth * (patches[y, x] == patch)).sum(axis=0)
-        on_board = scene.board[patches == patch].mean() > 255 / 2 if patch else True
-        # A piece and its shadow, and not a sleeve or a glint.
-        if 0.1 < areas[patch] < 3 and not on_board and cover.any():
-            places.append(points[np.argsort(-cover)[:GUESSES]])
-    return places[:3]
+def upright(points: Points, height: float) -> Points:
+    """Shape (4, n, 3): from the foot to the top of a piece at each point."""
+    return np.stack([np.insert(points, 2, z, axis=1) for z in np.linspace(0, height, 4)])
 
 
-def _beside(pose: BoardPose, step: float) -> tuple[Points, int]:
-    """A square lattice of board points and its side, with NaN for those too near or too far."""
-    side = 2 * round(6 / step) + 1
-    offsets = (cell_centres(side, side) - side // 2) * step
-    off_grid = (np.abs(offsets) > pose.middle + 0.9).any(axis=1)
-    wanted = off_grid & (np.linalg.norm(offsets, axis=1) <= 6)
-    return np.where(wanted[:, None], offsets + pose.middle, np.nan), side
+def distinct(points: Points) -> list[int]:
+    """The index of each point that is no second sighting of an earlier one."""
+    kept: list[int] = []
+    for index, point in enumerate(points):
+        if (np.linalg.norm(points[kept] - point, axis=1) > APART).all():
+            kept.append(index)
+    return kept

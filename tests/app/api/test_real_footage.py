@@ -1,6 +1,7 @@
 """Real footage, and games from a path tracer that shares no code with our renderer."""
 
 import json
+import operator
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,8 @@ from foureyes.engine.quarto.grid import QUARTO
 from foureyes.engine.uno_quatro.grid import UNO_QUATRO
 from foureyes.engine.uno_quatro.tray import floating_tiles
 from foureyes.games.registry import GAMES
+from foureyes.vision.following.follower import Follower
+from foureyes.vision.sources.files import open_source
 
 SHARED = Path(__file__).parents[4] / "shared"
 ACTS = {"placed", "moved", "jumped", "swapped", "pushed", "taken_back", "illegal", "won"}
@@ -77,6 +80,16 @@ def test_a_traced_game_from_a_good_height_is_told_whole_and_won_as_a_fact(source
         (winner, None)
     ]
     assert not named(events, "illegal", "taken_back")
+
+
+def test_the_spares_that_wait_are_read_and_so_is_each_as_it_leaves():
+    folder, follower = SHARED / "traced-games/21-at-35", Follower(GAMES.reader("quarto"))
+    pieces = [1 + piece for _, piece in json.loads((folder / "truth.json").read_bytes())["moves"]]
+    _, *views = (follower.see_photo(frame.image) for frame in open_source(folder))
+    for count, seen in enumerate(views, 1):
+        assert seen.spares.max() > 0.9 > seen.spares[pieces[:count]].max()
+    taken = [seen.taken.argmax() if seen.taken is not None else 0 for seen in views]
+    assert sum(map(operator.eq, taken, pieces)) >= len(pieces) - 3
 
 
 @pytest.mark.parametrize("source", HARDER)

@@ -8,7 +8,7 @@ import pytest
 
 from foureyes.engine.quarto.notation import parse_board
 from foureyes.live.voice import Voice
-from foureyes.vision.following.spares import Surroundings, changed_places
+from foureyes.vision.following.spares import Surroundings
 from tests.app.hearing.sounds import film, pcm, track
 from tests.app.painted import paint
 
@@ -46,8 +46,8 @@ def test_after_a_piece_is_set_apart_it_asks_who_called(referee, tmp_path, monkey
         return np.outer(there, np.eye(16)[piece - 1]), 1.0 - there
 
     monkeypatch.setattr(Surroundings, "pieces_at", pieces_at)
+    monkeypatch.setattr(Surroundings, "search", lambda _, places, most=0: places[: min(most, 1)])
     monkeypatch.setattr(Surroundings, "set_apart", lambda table, point: piece)
-    monkeypatch.setattr("foureyes.vision.following.observer.changed_places", changed_places)
     lines = referee(game(tmp_path, 3.7), "--strict")
     assert lines[-1]["winner"] is None
     assert unclear(lines) == ["Who called? Press your button."]
