@@ -10,7 +10,7 @@ from foureyes.referee import questions
 from foureyes.referee.events import RESULTS, Event, asked, corrected, event, illegal
 from foureyes.referee.history import SET, START, History, Layout, Ply, Time
 from foureyes.referee.hypothesis import Hypothesis
-from foureyes.referee.priors import CERTAIN, LIKELY, RESULT
+from foureyes.referee.priors import CERTAIN, LIKELY, NAMED, RESULT
 from foureyes.referee.protocol import Claim, Fault, Question
 from foureyes.referee.questions import Weighed
 
@@ -84,7 +84,7 @@ class Odds:
         elif ply.mover and ply.deed.piece in self.chosen.physical and ply.deed.piece:
             contents = np.arange(self.chosen.chances.shape[1]) == history.names[ply.deed.piece]
             claim = Claim((self.chosen.physical.index(ply.deed.piece),), contents)
-            if questions.chance_of(claim, self.beam) < CERTAIN:
+            if questions.chance_of(claim, self.beam) < NAMED:
                 fields = {**said[0].fields, "unsure": True}
                 said[0] = replace(said[0], message=f"I think {said[0].message}", fields=fields)
         return said

@@ -73,7 +73,7 @@ class Search:
             cost,
             time,
         )
-        self.gains = Gains(parent, evidence)
+        self.gains = Gains(parent, evidence, time.spell)
         self.base = parent.score - cost
         self.promise = self.base + self.gains.most(parent.physical)
         """About the best score that can come of it."""
@@ -90,7 +90,12 @@ class Search:
             for chain in self._chains(origin, floor) if plays_on else ():
                 floor = max(floor, chain.estimate - MARGIN)
                 # A move that was undone is not made again just by standing there.
-                if parent.fault is not LEFT_OVER or chain.physical != parent.physical:
+                idle = parent.fault is LEFT_OVER and chain.physical == parent.physical
+                # Nor is a piece played anew by being put back.
+                mends = origin.physical == parent.physical != parent.history.layout and (
+                    np.array_equal(np.sign(chain.physical), np.sign(parent.history.layout))
+                )
+                if not (idle or mends):
                     yield chain
         if widely and self._may_reach(nothing, floor + ANOTHER_MOVE * (not parent.referee.over)):
             yield from self._disturbances()

@@ -14,7 +14,7 @@ from foureyes.referee.protocol import Floats
 class Gains:
     """In nats. A piece with a higher number than any of the hypothesis's is a new one."""
 
-    def __init__(self, held: Hypothesis, evidence: Evidence) -> None:
+    def __init__(self, held: Hypothesis, evidence: Evidence, spell: int) -> None:
         self._held, self._evidence, self._new = held, evidence, len(held.looks)
         self._cells, self._physical = np.arange(len(held.physical)), np.array(held.physical)
         fits = np.log(held.appearance @ evidence.likelihoods.T)
@@ -23,6 +23,9 @@ class Gains:
         stay[evidence.covered] = 0
         self._table = np.vstack([fits, log_sigmoid(evidence.presence)]) + evidence.change - stay
         """A row for each piece and a last for any new one, over what stood on each cell."""
+        # Glare and passers-by come and go, so the going of what has only just come is no news.
+        brief = [bool(came.time and came.time.spell == spell - 1) for came in held.arrivals]
+        self._table[0] -= np.maximum(evidence.change, 0) * brief
         self._table[self._physical, self._cells] = 0
         self._unchanged = float(stay.sum())
         self._astray = self._physical != held.history.layout

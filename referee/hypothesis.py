@@ -180,15 +180,14 @@ class Hypothesis:
         traits = _winning_traits(type(self.referee))
         if not lines or not len(traits):
             return None
-        having = (self.chances @ traits.T)[np.array(layout)[np.array(lines)]].prod(axis=1)
-        # One that nearly surely stands is worth splitting, and one that nearly surely fails is not.
-        having[having > 1 - np.exp(-MARGIN)] = 0
+        pieces = np.array(layout)[np.array(lines)]
+        having = (self.chances @ traits.T)[pieces].prod(axis=1)
+        # One that nearly surely stands is worth splitting, and one that nearly surely fails is not,
+        # unless the pieces' names happen to make it.
+        named = traits.T[np.array(self.history.names)[pieces]].all(axis=1)
+        having *= (having < 1 - np.exp(-MARGIN)) & (named | (having > np.exp(-SURPRISE / 2)))
         line, trait = np.unravel_index(having.argmax(), having.shape)
-        return (
-            Claim(tuple(lines[line]), traits[trait])
-            if having.max() > np.exp(-SURPRISE / 2)
-            else None
-        )
+        return Claim(tuple(lines[line]), traits[trait]) if having.any() else None
 
     @cached_property
     def _identified(self) -> tuple[Floats, tuple[int, ...], float]:

@@ -63,6 +63,25 @@ def identity_features(chances: Floats) -> Features:
     }
 
 
+def trust_features(seen: Observation) -> Features:
+    """For the logarithm of the factor on those nats. Dark and tall are judged by comparison."""
+    occupied = 1 - seen.reading.probabilities[:, EMPTY]
+    return {"alone": 1 / (1 + occupied.sum() - occupied)}
+
+
+def spare_features(seen: Observation) -> Features:
+    """For the nats against each piece's being on the board, since it seems to stand beside it."""
+    if seen.spares is None:
+        return {}
+    against = -np.log1p(-seen.spares[1:].clip(max=0.999))
+    return {f"from {low}": np.clip(against, low, low + 2) - low for low in (0, 2)}
+
+
+def taken_scores(taken: Floats, weights: dict[str, float]) -> Floats:
+    """Log-likelihoods that each piece is the next to be played."""
+    return np.log1p(np.exp(weights["taken"]) * taken ** abs(weights["taken, power"]))
+
+
 def novelty_features(seen: Observation) -> Features:
     """For the share of a reading that is news. A still camera repeats its mistakes."""
     ones = np.ones(seen.reading.grid.size)
@@ -134,6 +153,9 @@ class Evidence:
         weights, grid = weights or fitted(), seen.reading.grid
         covered = np.zeros(grid.size, bool) if seen.covered is None else seen.covered
         against = total(identity_features(seen.reading.probabilities), weights["identity"])
+        against = against * np.exp(total(trust_features(seen), weights["trust"]))[:, None]
+        against = against + total(spare_features(seen), weights["spares"])
+        against -= against.min(axis=1, keepdims=True)
         novelty = np.clip(total(novelty_features(seen), weights["novelty"]), 0, 1)
         change = total(change_features(seen), weights["change"]) + np.zeros(grid.size)
         # Where the cell or the viewpoint has changed, the last reading is no guide to this one.
@@ -141,7 +163,7 @@ class Evidence:
         repeats = 1 - np.maximum(np.maximum(novelty, fresh), seen.new_reader)
         taken = None
         if seen.taken is not None:
-            taken = np.log1p(np.exp(weights["other"]["taken"]) * seen.taken[1:] ** 2)
+            taken = taken_scores(seen.taken[1:], weights["other"])
         return cls(
             total(presence_features(seen), weights["presence"]) * ~covered,
             np.logaddexp(
@@ -171,6 +193,9 @@ class Evidence:
             change=self.change[cells],
             covered=self.covered[cells],
         )
+
+    def hiding(self, cells: Mask) -> "Evidence":
+        return replace(self, change=np.where(cells, _NEVER, self.change))
 
     def afresh(self) -> "Evidence":
         """For a board that has been turned, so that no cell can be compared with its past."""

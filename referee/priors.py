@@ -21,6 +21,8 @@ LIKELY = 0.8
 """The chance from which a move or a fault is announced. What is less likely than its rest is
 asked about."""
 CERTAIN = 0.95
-"""The chance from which a move's order, player and piece are stated as facts."""
+"""The chance from which a move's order and player are stated as facts."""
+NAMED = 0.99
+"""The same for its piece, which is short of certain far more often."""
 RESULT = 0.999
 """The chance from which a result is announced."""

@@ -12,6 +12,7 @@ from foureyes.engine.grid import EMPTY, Grid
 from foureyes.engine.observation import Observation
 from foureyes.referee import revision
 from foureyes.referee.extension import Candidate, Search
+from foureyes.referee.fallback import Fallback
 from foureyes.referee.faults import JUMBLED
 from foureyes.referee.history import START, Deed, History, Setup, Time
 from foureyes.referee.hypothesis import LEFT_OVER, Arrival, Frame, Hypothesis, resting
@@ -36,6 +37,7 @@ class Tracker:
         self.pins: dict[int, float] = {}
         """By cell: how far the camera's log-odds of a piece are off, on a person's word."""
         self._handed: int | None = None
+        self._fallback: Fallback | None = None
 
     @classmethod
     def joining(
@@ -127,6 +129,10 @@ class Tracker:
             # The new reader knows the set better, so what the old one made of each piece goes.
             evidence = replace(evidence, novelty=np.ones(self.grid.size))
             self.beam = [replace(held, looks=held.looks * 0) for held in self.beam]
+        if not seen.watched:
+            # Photos that have shown nothing new were taken by a timer, and not for each move.
+            idle = time.spell - self.beam[0].history.last.deed.time.spell
+            evidence = replace(evidence, stir=evidence.stir - np.log(np.clip(idle, 1, MARGIN)))
         self._aim_pins(evidence, seen.turned)
         plausible: set[_Way] = set()
         searches: list[tuple[Search, bool]] = []
@@ -147,6 +153,10 @@ class Tracker:
                 plausible if rank else {way for way in ways if ways[way].promise > best - MARGIN}
             )
             searches += [(search, search.promise > best - ANOTHER_MOVE) for search in ways.values()]
+        fallback = self._fallback.then(evidence) if self._fallback and not seen.turned else None
+        if fallback:
+            framings = ((held, self._framed(fallback.whole, held.frame)) for held in fallback.beam)
+            searches += [(Search(h, e, h.frame, fallback.cost, time), False) for h, e in framings]
         candidates: list[Candidate] = []
         floor = -np.inf
         for search, widely in sorted(searches, key=lambda pair: -pair[0].promise):
@@ -155,8 +165,11 @@ class Tracker:
             ):
                 candidates.append(candidate)
                 floor = max(floor, candidate.estimate - MARGIN)
-        self.evidence = evidence
+        self.evidence, before = evidence, self.beam
         self._keep(self._weighed(candidates), time)
+        self._fallback = (
+            None if seen.turned else Fallback.after(fallback, before, self.beam, evidence)
+        )
         # In video, what shows beside the board as a piece is played is a spare that it hid.
         played = seen.watched and self.beam[0].history.last.deed.time == time
         self._handed = seen.handed if played else self._handed
@@ -171,6 +184,9 @@ class Tracker:
 
     def act(self, action: Action, time: Time, among: Frame) -> None:
         """A button. A history in which it makes no sense is dropped, unless it does in none."""
+        # "That move" is the same one in every history, and one that lacks it is wrong.
+        moves = self.beam[0].history.moves()
+        cells = action.cells or (moves[-1].deed.action.cells[:1] if moves else ())
 
         def pressed(held: Hypothesis) -> Iterator[Hypothesis]:
             if action.name == "credit" and action.player:
@@ -178,7 +194,7 @@ class Tracker:
                 thoughts = sorted(revision.second_thoughts(held, last), reverse=True)[:2]
                 others = (revision.flipped(held, cell, last) for _, cell in thoughts)
                 variants = (
-                    revision.credited(v, action.player, action.cells) for v in (held, *others) if v
+                    revision.credited(v, action.player, cells) for v in (held, *others) if v
                 )
                 yield from filter(None, variants)
                 return
@@ -202,6 +218,7 @@ class Tracker:
 
     def collapse(self, held: Hypothesis, time: Time) -> None:
         """A person has acted on this history, so no other is of use."""
+        self._fallback = None
         self._keep([held], time)
 
     def next_game(self, chosen: Hypothesis) -> "Tracker":
@@ -216,7 +233,7 @@ class Tracker:
                 old.append(replace(ended, path=ended.path + held.score - ended.score))
                 new.append(held.with_history(replace(held.history, plies=plies[starts[1] :])))
         following = Tracker(chosen, self.evidence)
-        following.beam, self.beam = new, old
+        following.beam, self.beam, self._fallback = new, old, None
         return following
 
     def _frames(
@@ -302,7 +319,7 @@ class Tracker:
     def _hand_over(self, seen: Observation, time: Time) -> None:
         if seen.handed and seen.handed != self._handed:
             self._offer(Action("set_apart", piece=seen.handed), time)
-            if seen.taken is None:
+            if seen.spares is None and seen.taken is None:
                 # It was not seen to arrive, and may be a spare that stands alone. It binds nobody.
                 self._offer(Action("pick_up"), time, follows=True)
         self._handed = seen.handed
@@ -327,6 +344,8 @@ class Tracker:
                 refusal = error
         if not revised:
             raise refusal
+        # A person's word is on the game as it has been told, with the views in doubt.
+        self._fallback = None
         self._keep(revised, time)
 
     def _keep(self, hypotheses: Iterable[Hypothesis], time: Time) -> None:

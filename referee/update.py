@@ -7,7 +7,7 @@ import numpy as np
 from foureyes.referee.extension import Candidate
 from foureyes.referee.hypothesis import Arrival, Hypothesis
 from foureyes.referee.likelihood import absorbed, fitted
-from foureyes.referee.priors import ANOTHER_MOVE, MARGIN
+from foureyes.referee.priors import ANOTHER_MOVE, MARGIN, TAKE_BACK
 from foureyes.referee.protocol import Floats, Mask
 
 
@@ -58,7 +58,7 @@ def _spare(earlier: Floats | None, taken: Floats | None) -> tuple[Floats | None,
         return taken if earlier is None else earlier, 0.0
     first, second = (np.expm1(each) / np.exp(each).sum() for each in (earlier, taken))
     another = first.sum() * second.sum() * (first.argmax() != second.argmax())
-    return np.logaddexp(taken, earlier) - np.log(2), ANOTHER_MOVE * float(another)
+    return np.logaddexp(taken, earlier) - np.log(2), TAKE_BACK * float(another)
 
 
 def _doubts(candidate: Candidate, changed: Mask) -> tuple[Floats, tuple[Arrival, ...]]:

@@ -14,12 +14,22 @@ from foureyes.engine.uno_quatro.seat import Seat
 from foureyes.engine.uno_quatro.tiles import Box, Tile, action_of, format_tile
 from foureyes.engine.uno_quatro.tray import Tray, column_name, other_side, runs_of_four
 from foureyes.games.uno_quatro import words as say
+from foureyes.games.uno_quatro.expectation import expected
 from foureyes.games.uno_quatro.faults import fault_in
 from foureyes.games.uno_quatro.lines import MadeLine, lines_made
 from foureyes.games.uno_quatro.steps import Played, may_swap, next_steps, owes_swap
 from foureyes.referee import events
 from foureyes.referee.events import Event, cell_names, event
-from foureyes.referee.protocol import Action, Clues, Fault, Question, Referee, Settings, Step
+from foureyes.referee.protocol import (
+    Action,
+    Clues,
+    Fault,
+    Floats,
+    Question,
+    Referee,
+    Settings,
+    Step,
+)
 
 Ruling = tuple["UnoQuatroReferee", list[Event]]
 
@@ -141,6 +151,9 @@ class UnoQuatroReferee(Referee):
 
     def fault(self, seen: Board) -> Fault | None:
         return fault_in(self.game, self.tray, self.last, Tray.as_seen(self.game.grid, seen))
+
+    def identify(self, scores: Floats) -> tuple[Floats, Board, float]:
+        return super().identify(expected(self.box, scores))
 
     def lines(self) -> list[tuple[int, ...]]:
         grid, board = self.game.grid, self.board

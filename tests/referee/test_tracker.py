@@ -262,3 +262,25 @@ def test_what_another_profile_reads_differently_is_corrected_and_is_no_fault(pla
 def test_a_reading_that_shows_nothing_changes_nothing(players):
     assert not players.photo(hidden=[QUARTO.cell_name(each) for each in range(16)])
     assert players.accepted == AFTER_OPENING
+
+
+def test_one_view_with_the_grid_a_row_off_makes_no_move_and_no_winner():
+    players = Players()
+    players.play("a4=2", "b4=7", "c4=b", "a3=0", "d3=e", "b2=5")
+    board = list(players.board)
+    players.board = [*board[4:], *board[:4]]
+    players.board[cell("d1")] = content("f")
+    said = players.film(0.5)
+    players.board = board
+    said += players.film(0.5) + players.film(0.5, "c2=1")
+    assert moves(said) == [(1, "c2", "1")]
+    assert not {"won", "illegal", "taken_back"} & set(names(said))
+
+
+def test_a_piece_in_view_beside_the_board_is_not_the_one_that_was_played():
+    for spares, piece in [(None, "2"), (np.eye(17)[content("2")] * 0.98, "3")]:
+        players = Players()
+        players.change("b2=3")
+        seen = players.reading(reads={"b2": ({"2": 0.7, "3": 0.3}, 1)})
+        said = players.table.see(replace(seen, spares=spares), 1, photo=True)
+        assert moves(said) == [(1, "b2", piece)]

@@ -76,7 +76,7 @@ class StoredFilm:
 
     def observations(self, *, again: bool = False) -> list[Seen]:
         """What the vision made of each frame. They are read again once a model has changed."""
-        path = self.folder / f"observations-{_digest_of_models()}.pickle"
+        path = self.folder / f"observations-{_digest_of_models(self.game)}.pickle"
         if again or not path.exists():
             _write(path, pickle.dumps(list(self._observed())))
         return pickle.loads(path.read_bytes())
@@ -143,8 +143,8 @@ def films_to_fit() -> list[StoredFilm]:
     ]
 
 
-def _digest_of_models() -> str:
-    models = sorted((Path(__file__).parents[2] / "models").glob("*.onnx"))
+def _digest_of_models(game: str) -> str:
+    models = (Path(__file__).parents[2] / "models" / f"{name}.onnx" for name in ("finder", game))
     return sha256(b"".join(path.read_bytes()[-4096:] for path in models)).hexdigest()[:8]
 
 

@@ -63,9 +63,10 @@ def samples_of(film: StoredFilm) -> list[Sample]:
 def fit(films: Sequence[list[Sample]]) -> Weights:
     samples = [sample for film in films for sample in film if not sample.misplaced]
     weights: Weights = {"presence": _presence(samples), "change": {}, "stir": {}}
-    weights["identity"], weights["other"] = _identity(samples)
+    weights |= _identity(samples)
+    weights["spares"] = _waiting(samples)
     weights["novelty"], fading = _novelty(films, weights)
-    weights["other"] |= fading | _spares(films) | _seats(films)
+    weights["other"] |= fading | _taken(films) | _seats(films)
     comparable = list(_comparable(films))
     weights["change"] = _change(comparable)
     weights["stir"], another = _stir(comparable, weights["change"])
@@ -111,7 +112,7 @@ def _presence(samples: Sequence[Sample]) -> dict[str, float]:
     return _minimised(loss, dict.fromkeys(features, 0.0))
 
 
-def _identity(samples: Sequence[Sample]) -> tuple[dict[str, float], dict[str, float]]:
+def _identity(samples: Sequence[Sample]) -> Weights:
     """The sides of a board of counters are named only by contrast, and are left out."""
     groups = []
     for pieces in {len(s.seen.reading.grid.contents) for s in samples} - {3}:
@@ -121,19 +122,41 @@ def _identity(samples: Sequence[Sample]) -> tuple[dict[str, float], dict[str, fl
             [s.seen.reading.probabilities[p] for s, p in zip(some, picks, strict=True)]
         )
         true = np.concatenate([s.board[p] - 1 for s, p in zip(some, picks, strict=True)])
-        groups.append((likelihood.identity_features(rows), true))
+        trust = _stacked([likelihood.trust_features(sample.seen) for sample in some], picks)
+        groups.append((likelihood.identity_features(rows), trust, true))
 
     def loss(weights: dict[str, float]) -> float:
         total, slopes = 0.0, {name: abs(weight) for name, weight in weights.items()}
-        for features, true in groups:
-            looks = np.exp(-likelihood.total(features, slopes))
+        for features, trust, true in groups:
+            factor = np.exp(likelihood.total(trust, weights))[:, None]
+            looks = np.exp(-likelihood.total(features, slopes) * factor)
             looks += np.exp(weights["misread"]) / looks.shape[1]
             total -= np.log(looks[np.arange(len(true)), true] / looks.sum(axis=1)).sum()
         return total
 
-    found = _minimised(loss, dict.fromkeys(groups[0][0], 1.0) | {"misread": -10.0})
-    misread = {"misread": found.pop("misread")}
-    return {name: abs(weight) for name, weight in found.items()}, misread
+    features, trust, _ = groups[0]
+    found = _minimised(
+        loss, dict.fromkeys(features, 1.0) | dict.fromkeys(trust, 0.0) | {"misread": -10.0}
+    )
+    return {
+        "identity": {name: abs(found[name]) for name in features},
+        "trust": {name: found[name] for name in trust},
+        "other": {"misread": found["misread"]},
+    }
+
+
+def _waiting(samples: Sequence[Sample]) -> dict[str, float]:
+    """The reader's word on the board is left out, as for `_change`."""
+    samples = [sample for sample in samples if sample.seen.spares is not None]
+    spares = [likelihood.spare_features(sample.seen) for sample in samples]
+    features = {name: np.array([each[name] for each in spares]) for name in spares[0]}
+    played = np.array([np.bincount(s.board, minlength=17)[1:] > 0 for s in samples])
+
+    def loss(weights: dict[str, float]) -> float:
+        against = likelihood.total(features, weights)
+        return float((played * (against + logsumexp(-against, axis=1, keepdims=True))).sum())
+
+    return _minimised(loss, dict.fromkeys(features, 0.0))
 
 
 def _novelty(
@@ -144,7 +167,7 @@ def _novelty(
     for film in (film for film in films if len(film[0].seen.reading.grid.contents) == 17):
         blank = weights | {
             "novelty": {},
-            "other": weights["other"] | {"taken": 0, "another move": 0},
+            "other": weights["other"] | {"taken": 0, "taken, power": 1, "another move": 0},
         }
         orders = [np.argsort(sample.truth.order(sample.seen.reading)) for sample in film]
         tracks.append(
@@ -195,7 +218,7 @@ def _moves(film: list[Sample]) -> Iterator[tuple[Sample, int]]:
             yield sample, int(sample.board[cells[0]])
 
 
-def _spares(films: Sequence[list[Sample]]) -> dict[str, float]:
+def _taken(films: Sequence[list[Sample]]) -> dict[str, float]:
     pairs = [
         (s.seen.taken[1:], piece - 1)
         for film in films
@@ -205,10 +228,10 @@ def _spares(films: Sequence[list[Sample]]) -> dict[str, float]:
     taken, true = (np.array(part) for part in zip(*pairs, strict=True))
 
     def loss(weights: dict[str, float]) -> float:
-        odds = 1 + np.exp(weights["taken"]) * taken**2
-        return float(-np.log(odds[np.arange(len(true)), true] / odds.sum(axis=1)).sum())
+        scores = likelihood.taken_scores(taken, weights)
+        return float((logsumexp(scores, axis=1) - scores[np.arange(len(true)), true]).sum())
 
-    return _minimised(loss, {"taken": 3.0})
+    return _minimised(loss, {"taken": 3.0, "taken, power": 2.0})
 
 
 def _seats(films: Sequence[list[Sample]]) -> dict[str, float]:

@@ -12,5 +12,8 @@ class ColourDecoder(TrayDecoder):
         tiles = super().pieces(cells)
         return tiles.reshape(len(tiles), len(COLOUR_NAMES), -1).sum(axis=2)
 
+    def unnumbered(self, cells, pieces):
+        return None
+
 
 KIND = BoardKind(GAME.grid, Pattern.TRAY, ColourDecoder(), (Trait(COLOUR, COLOUR_NAMES),))
