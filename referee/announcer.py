@@ -119,7 +119,7 @@ class Announcer:
     def bridge(self, odds: Odds, *, judging: bool, final: bool = False) -> list[Event]:
         """What to say now. Without `judging` a hand is still about, and no fault is named."""
         history = odds.chosen.history
-        kept = self._sayable(odds, final)
+        kept = self._sayable(odds, final, results=judging or final)
         first = next((i for i, index in enumerate(kept) if i != index), len(kept))
         target = history.rewritten(first, [history.plies[index].deed for index in kept[first:]])
         before, self.told = self.told, target
@@ -172,12 +172,18 @@ class Announcer:
         self._answered |= {self.question.message} if self.question else set()
         self.question = self._asked_at = None
 
-    def _sayable(self, odds: Odds, final: bool) -> list[int]:
-        """The plies that can be told. A move in doubt waits, unless a later one is sure."""
+    def _sayable(self, odds: Odds, final: bool, *, results: bool) -> list[int]:
+        """The plies that can be told. A move in doubt waits, unless a later one is sure.
+
+        A hand may hide what speaks against a result, so `results` is off while one is about.
+        """
         history, said = odds.chosen.history, set(self.told.keys if self.told else ())
         plies = history.plies
         end = len(history.first_game.plies)
-        sure = [i == 0 or history.keys[i] in said or odds.is_sure(i) for i in range(end)]
+        sure = [
+            i == 0 or history.keys[i] in said or (odds.is_sure(i) and (results or not ply.results))
+            for i, ply in enumerate(plies[:end])
+        ]
         forcing = max(i for i in range(end) if sure[i] and not _is_beside_the_board(plies[i]))
         held = next(
             (i for i in range(forcing, end) if not (sure[i] or plies[i].results or final)), end

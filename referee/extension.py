@@ -178,9 +178,9 @@ class Search:
                 late = any(map(self.gains.is_new, odds)) and len(odds) >= len(self._unplayed)
                 piece, cost = standing, SURPRISE * late
             elif standing and standing not in layout:
-                # It is a coincidence if a new piece looks just like the one that it has displaced.
+                # Few sets hold a piece that looks just like the one that it has displaced.
                 looks = self.gains.chances(piece, cell)
-                cost += math.log1p(len(looks) * (looks @ self.parent.appearance[standing]))
+                cost += 2 * math.log1p(len(looks) * (looks @ self.parent.appearance[standing]))
             layout[cell] = piece
             odds = odds | {piece: self.gains.anything if step.odds is None else step.odds}
             naming += math.log(self.gains.chances(piece, cell) @ odds[piece] + 1e-300)

@@ -56,7 +56,11 @@ class Gains:
 
     def most(self, layout: Layout, *, or_same: bool = True) -> float:
         """About the most that can be had from a layout, with each further change paid for."""
-        hope, stir = self.hope(layout) - ANOTHER_MOVE, self._evidence.stir
+        hope, grid = self.hope(layout), self._held.history.setup.game.grid
+        if grid.upright:  # One act can change a whole column.
+            columns = hope.reshape(grid.rows, -1)
+            hope = np.maximum(columns, 0).sum(axis=0) + np.minimum(columns.max(axis=0), 0)
+        hope, stir = hope - ANOTHER_MOVE, self._evidence.stir
         more = float(np.maximum(hope, 0).sum() + min(hope.max(), 0))
         more += stir if layout == self._held.physical else max(-stir, 0)
         return self.of(layout) + (max(more, 0) if or_same else more)

@@ -129,6 +129,7 @@ class Sitting:
         strange = (
             self._strange_since
             and timed
+            and not self.tracker.evidence.covered.any()
             and self._seen.clock - self._strange_since.clock < _STRANGE
         )
         if self.tracker.tick(time) or (strange and self._is_confirmed(time)):

@@ -156,7 +156,7 @@ class Tracker:
         fallback = self._fallback.then(evidence) if self._fallback and not seen.turned else None
         if fallback:
             framings = ((held, self._framed(fallback.whole, held.frame)) for held in fallback.beam)
-            searches += [(Search(h, e, h.frame, fallback.cost, time), False) for h, e in framings]
+            searches += [(Search(h, e, h.frame, fallback.cost, time), True) for h, e in framings]
         candidates: list[Candidate] = []
         floor = -np.inf
         for search, widely in sorted(searches, key=lambda pair: -pair[0].promise):
