@@ -3,10 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 
+from foureyes.engine.errors import InputError
 from foureyes.engine.wording import NAMED, PLACE, PLACED, PLAYER, Phrase, phrase, rewritten, who
 from foureyes.referee.events import Event
 from foureyes.referee.places import Places
+
+_LONGEST_NAME = 40
 
 
 @dataclass(frozen=True)
@@ -65,3 +69,19 @@ def _in_words(places: Places, form: str, names: Sequence[str]) -> str | None:
         return places.column(ord(names[0]) - ord("a"))
     cells = [places.grid.parse_cell(name) for name in names]
     return places.at(cells) if form == "at" else places.group(cells)
+
+
+def checked_names(typed: Sequence[str]) -> tuple[str, ...]:
+    """A second Ann is "Ann 2". "Player 2" is no name, as numbers change hands."""
+    names: list[str] = []
+    for text in typed:
+        name = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+        if len(name) > _LONGEST_NAME:
+            raise InputError(
+                phrase("a player's name can have at most {most} characters", most=_LONGEST_NAME)
+            )
+        name = "" if re.fullmatch(r"Player \d", name) else name
+        taken, stem = {other.casefold() for other in names if other}, name[: _LONGEST_NAME - 2]
+        tries = (f"{stem} {number}" if number > 1 else name for number in count(1))
+        names.append(next(each for each in tries if each.casefold() not in taken))
+    return tuple(names)

@@ -1,9 +1,7 @@
 """One table: the object that a camera and its players drive, game after game."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 from threading import RLock
 from typing import Any
@@ -17,7 +15,7 @@ from foureyes.referee.autosave import Autosave
 from foureyes.referee.evening import Evening
 from foureyes.referee.events import Event, event
 from foureyes.referee.history import Setup, Time, settled
-from foureyes.referee.naming import Naming
+from foureyes.referee.naming import Naming, checked_names
 from foureyes.referee.obstruction import Obstruction
 from foureyes.referee.played import Played
 from foureyes.referee.protocol import Action, Games, Question, Referee, Settings
@@ -30,7 +28,6 @@ from foureyes.referee.tracker import Tracker
 # "Quarto!" is often said with the hand still on the piece. Such a call waits this many seconds
 # for the board to settle.
 _CALL_PATIENCE = 3.0
-_LONGEST_NAME = 40
 
 
 class Table:
@@ -412,25 +409,7 @@ class Table:
 
 def _checked(games: Games, settings: Settings) -> Settings:
     """Refuses at once what can be refused before a board is seen, and tidies the names."""
-    names = tuple(
-        " ".join("".join(c if c.isprintable() else " " for c in name).split())
-        for name in settings.names
-    )
-    if any(len(name) > _LONGEST_NAME for name in names):
-        raise InputError(
-            phrase("a player's name can have at most {most} characters", most=_LONGEST_NAME)
-        )
+    names = checked_names(settings.names)
     if settings.game is not None:
         settings = settled(games.named(settings.game), settings)
-    return replace(settings, names=_distinct(names))
-
-
-def _distinct(names: Sequence[str]) -> tuple[str, ...]:
-    """A second Ann is "Ann 2". "Player 2" is no name, since the numbers change hands."""
-    distinct: list[str] = []
-    for name in ("" if re.fullmatch(r"Player \d", name) else name for name in names):
-        taken = {other.casefold() for other in distinct if other}
-        stem = name[: _LONGEST_NAME - 2]
-        tries = (f"{stem} {number}" if number > 1 else name for number in count(1))
-        distinct.append(next(each for each in tries if each.casefold() not in taken))
-    return tuple(distinct)
+    return replace(settings, names=names)

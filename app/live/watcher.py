@@ -73,7 +73,8 @@ class Watcher:
         self._session = Session(
             table, profile=profile, corners=corners, searches=True, recorders=recorders
         )
-        keep_corners(table, camera_of(feed), corners)
+        if corners:
+            keep_corners(table, camera_of(feed), corners)
 
     @property
     def table(self) -> Table:
@@ -163,7 +164,7 @@ class Watcher:
             if new_table:
                 self._clear_table(replace(self.table.settings, game=None))
                 keep_corners(self.table, FILES, None)
-            self.set_corners(*kept_corners(self.table, camera_of(feed)))
+            self._aim(*kept_corners(self.table, camera_of(feed)))
         old.close()
 
     def set_corners(self, corners: Corners | None, game: str | None = None) -> None:
@@ -172,19 +173,14 @@ class Watcher:
         `game` is what it is a board of, if the table does not know that yet.
         """
         with self._changed:
-            if game and self.table.expected_game is None:
-                self._clear_table(suited(GAMES.named(game), self.table.settings))
-            keep_corners(self.table, camera_of(self.feed), corners)
-            self._session.aim(corners, self.profile)
-            if self.frame and (self.feed.photos or self.feed.finished):
-                self._see(self.frame, photo=True)
-            self.announce([])
+            keep_corners(self.table, camera_of(self.feed), None)
+            self._aim(corners, game)
 
     def change_game(self, settings: Settings) -> None:
         """Begin again with another kind of game."""
         with self._changed:
             self._clear_table(settings)
-            self.set_corners(kept_corners(self.table, camera_of(self.feed))[0])
+            self._aim(kept_corners(self.table, camera_of(self.feed))[0])
 
     def use_profile(
         self, profile: Profile | None, settings: Settings | None, *, refereeing: bool = True
@@ -197,7 +193,7 @@ class Watcher:
                 return
             if settings:
                 self._clear_table(settings)
-            self.set_corners(self._tracked_corners)
+            self._aim(self._tracked_corners)
 
     def latest(self) -> tuple[Frame | None, View | NoBoard | None, bool]:
         """A frame, the view that goes with it, and whether the scene was moving."""
@@ -220,6 +216,17 @@ class Watcher:
         if self.corners and self.frame and isinstance(view := self.pipeline.view, View):
             return (view.pose.corners * self.frame.scale).tolist()
         return self.corners
+
+    def _aim(self, corners: Corners | None, game: str | None = None) -> None:
+        """With None, corners that are kept for another game at this camera stay kept."""
+        if game and self.table.expected_game is None:
+            self._clear_table(_suited(GAMES.named(game), self.table.settings))
+        if corners:
+            keep_corners(self.table, camera_of(self.feed), corners)
+        self._session.aim(corners, self.profile)
+        if self.frame and (self.feed.photos or self.feed.finished):
+            self._see(self.frame, photo=True)
+        self.announce([])
 
     def _clear_table(self, settings: Settings) -> None:
         self.announce(self._session.new_table(settings, self.records))
@@ -253,7 +260,7 @@ class Watcher:
             self.announce([])
 
 
-def suited(game: Game, settings: Settings) -> Settings:
+def _suited(game: Game, settings: Settings) -> Settings:
     """For that game, with its usual rules or number of players where it lacks the chosen ones."""
     rules = settings.rules and plain_name(settings.rules)
     return replace(

@@ -1,11 +1,8 @@
 """The routes that look back: the list of games, their exports and photos, and a review."""
 
 import threading
-from collections.abc import Iterable, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -13,110 +10,19 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 from foureyes.engine.errors import InputError
-from foureyes.engine.grid import Board
 from foureyes.engine.wording import joined, phrase, who
-from foureyes.games.advice import Moment, Reviewer
+from foureyes.games.advice import Reviewer
 from foureyes.games.registry import GAMES
 from foureyes.live.watcher import Watcher
-from foureyes.recordings.album import Photo, photo_of, read_album
 from foureyes.recordings.archive import photos_of
 from foureyes.referee.game_text import written
-from foureyes.referee.naming import Naming
-from foureyes.referee.places import Places
-from foureyes.referee.played import Played
 from foureyes.referee.record_file import SUFFIX
 from foureyes.referee.records import read_played
 from foureyes.refereeing import past_games
+from foureyes.server.past_game import PastGame
 from foureyes.server.requests import Message, command
 
 _MOST_LISTED = 100
-
-
-class Shown:
-    """A game in plain JSON values. Its places are told as the photo of each position has them."""
-
-    def __init__(self, played: Played, records: Path | None) -> None:
-        self.played, self.grid, self._records = played, played.history.setup.game.grid, records
-
-    def game(self) -> dict[str, Any]:
-        grid, record, history = self.grid, self.played.record, self.played.history
-        return {
-            "id": record and record.stem,
-            "game": grid.game,
-            "rows": grid.rows,
-            "columns": grid.columns,
-            "cell_names": [grid.cell_name(cell) for cell in range(grid.size)],
-            "details": history.plies[0].referee.details(0),
-            "missed": [
-                {
-                    "message": self.naming(missed.board).words(missed.said.message),
-                    "move": missed.move,
-                    "cells": missed.said.fields["cells"],
-                    **self.position(missed.board),
-                }
-                for missed in self.played.missed_calls
-            ],
-        }
-
-    def position(self, board: Board) -> dict[str, Any]:
-        photo = photo_of(self._album, board)
-        return {
-            "board": self.pieces(board),
-            "eighths": self._places(board).turn,
-            "photo": photo
-            and {
-                "url": f"/past/{quote(photo.path.parent.name)}/{photo.path.name}",
-                "size": photo.size,
-                "outlines": photo.outlines,
-            },
-        }
-
-    def pieces(self, board: Board) -> list[str]:
-        return [self.grid.contents[held] for held in board]
-
-    def cells(self, cells: Iterable[int | None]) -> list[str]:
-        return [self.grid.cell_name(cell) for cell in cells if cell is not None]
-
-    def naming(self, board: Board) -> Naming:
-        return Naming(self.played.names, places=self._places(board))
-
-    def moments(self, moments: Sequence[Moment], eighths: int) -> list[dict[str, Any]]:
-        """`eighths` is how their diagram is turned."""
-        naming = Naming(self.played.names, places=Places.turned(self.grid, eighths))
-        return [
-            {
-                "move": moment.move,
-                "message": naming.words(moment.message),
-                "board": self.pieces(moment.board),
-                "cells": self.cells(moment.cells),
-            }
-            for moment in moments
-        ]
-
-    def _places(self, board: Board) -> Places:
-        photo = photo_of(self._album, board) or next(iter(self._album), None)
-        return photo.places(self.grid) if photo else Places(self.grid)
-
-    @cached_property
-    def _album(self) -> list[Photo]:
-        record, records = self.played.record, self._records
-        return read_album(photos_of(record, records), self.grid) if record and records else []
-
-
-class Recap:
-    """The section of the state that shows a game's missed calls, from its end to the next move."""
-
-    def __init__(self, watcher: Watcher) -> None:
-        self._watcher = watcher
-        self._latest: tuple[object, dict[str, Any] | None] = (None, None)
-
-    def __call__(self) -> dict[str, Any] | None:
-        played = self._watcher.played()
-        if not (played and played.ended and played.missed_calls):
-            return None
-        if self._latest[0] != (key := (played.history, played.names, played.closing)):
-            self._latest = key, Shown(played, self._watcher.records).game()
-        return self._latest[1]
 
 
 def routes(watcher: Watcher, searching: threading.Lock) -> list[Route]:
@@ -126,7 +32,7 @@ def routes(watcher: Watcher, searching: threading.Lock) -> list[Route]:
             return path
         raise InputError(phrase("that game is no longer stored"))
 
-    def chosen(message: Message) -> tuple[Shown, Any]:
+    def chosen(message: Message) -> tuple[PastGame, Any]:
         """The game that is named, or the latest, and its last referee."""
         name = message.get("game", str)
         played = read_played(GAMES, record(name)) if name else watcher.played()
@@ -134,9 +40,9 @@ def routes(watcher: Watcher, searching: threading.Lock) -> list[Route]:
             played = next(iter(past_games.stored_games(watcher.records, lambda _: None, 1)), None)
         if not (played and played.moves):
             raise InputError(phrase("no move has been made yet"))
-        return Shown(played, watcher.records), past_games.open_to_review(played)
+        return PastGame(played, watcher.records), past_games.open_to_review(played)
 
-    def reviewer_of(shown: Shown) -> Reviewer:
+    def reviewer_of(shown: PastGame) -> Reviewer:
         if reviewer := GAMES.reviewer(shown.grid.game):
             return reviewer
         raise InputError("that game has no solver to review it")
@@ -204,7 +110,7 @@ def routes(watcher: Watcher, searching: threading.Lock) -> list[Route]:
     ]
 
 
-def _weighed(shown: Shown, reviewer: Reviewer, referee: Any) -> list[dict[str, Any]]:
+def _weighed(shown: PastGame, reviewer: Reviewer, referee: Any) -> list[dict[str, Any]]:
     moves = []
     for move in reviewer.review(referee):
         words = shown.naming(move.board).words
@@ -224,7 +130,7 @@ def _weighed(shown: Shown, reviewer: Reviewer, referee: Any) -> list[dict[str, A
     return moves
 
 
-def _told(shown: Shown) -> list[dict[str, Any]]:
+def _told(shown: PastGame) -> list[dict[str, Any]]:
     """A game with no solver is gone over as it was played."""
     moves = []
     for ply in shown.played.plies[1:]:

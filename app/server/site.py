@@ -32,6 +32,7 @@ from foureyes.server import (
     showing,
     teaching,
 )
+from foureyes.server.past_game import Recap
 from foureyes.server.requests import Message, command, explain, json_response
 
 PAGE = Path(__file__).parent.parent / "page"
@@ -85,7 +86,7 @@ def build_site(
         "games": lambda: games,
         "computer": opponent.state,
         "profile": tutor.state,
-        "recap": reviewing.Recap(watcher),
+        "recap": Recap(watcher),
         "page": lambda: {
             "voice": voice,
             "language": watcher.language,

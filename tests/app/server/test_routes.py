@@ -217,6 +217,12 @@ def test_corners_need_their_game_and_are_kept_for_their_camera(table):
     table.watcher.use(table.hands)
     table.show(board, "quadroplace", findable=False)
     assert (state(table)["game"], state(table)["view"]["pinned"]) == ("quadroplace", True)
+    # A game from files is still in play when the camera is chosen again.
+    upload(table, ONE)
+    table.watcher.use(table.hands)
+    assert table.watcher.corners is None
+    table.page.post("/new-game", json={"game": "quadroplace"})
+    assert table.watcher.corners == pytest.approx(CORNERS)
 
 
 def test_a_button_pressed_on_two_phones_at_once_counts_once(table):
