@@ -12,6 +12,7 @@ from foureyes.engine.errors import InputError
 from foureyes.engine.game import NumberedGame, choose_rules
 from foureyes.games.registry import GAMES
 from foureyes.profiles.choice import Choice, chosen
+from foureyes.profiles.wording import Wording
 from foureyes.referee.events import cell_names
 from foureyes.vision.finding.corners import Corners, checked_corners
 from foureyes.vision.reading.overlay import draw_overlay
@@ -123,8 +124,12 @@ class PhotoReader:
         return self._reader.read(picture.image)
 
     def judge(self, source: str, picture: Picture, view: View | NoBoard) -> Verdict:
+        # What is said of the light must not be put in the owner's word for a light piece.
+        translated = Wording(None, language=self.choice.language).theirs
         if isinstance(view, NoBoard):
-            return Verdict(source, found=False, game=self._game, camera_advice=[view.advice])
+            return Verdict(
+                source, found=False, game=self._game, camera_advice=[translated(view.advice)]
+            )
         grid = view.reading.grid
         game = GAMES.on(grid)
         if isinstance(game, NumberedGame):
@@ -142,7 +147,7 @@ class PhotoReader:
                 for win in game.wins(view.board, rules)
             ],
             problems=list(map(self.choice.wording.theirs, game.problems(view.board, rules))),
-            camera_advice=list(view.advice),
+            camera_advice=[*map(translated, view.advice)],
             unnumbered=cell_names(grid, view.unnumbered),
         )
 
@@ -155,6 +160,7 @@ def read(
     corners: Corners | None = None,
     profile: str | None = None,
     rgb: bool = False,
+    lang: str | None = None,
 ) -> Verdict:
     """Read the board in a picture. Raises `InputError` for a bad picture or choice.
 
@@ -162,7 +168,7 @@ def read(
     OpenCV gives it, unless `rgb`.
     """
     points = None if corners is None else checked_corners(corners)
-    reader = PhotoReader(game, rules, points, chosen(profile, game))
+    reader = PhotoReader(game, rules, points, chosen(profile, game, lang))
     picture = picture_of(path, rgb=rgb)
     view = reader.look(picture)
     verdict = reader.judge(name_of(path), picture, view)

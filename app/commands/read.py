@@ -12,10 +12,12 @@ from foureyes.commands.options import (
     GameOption,
     HandOption,
     JsonOption,
+    LanguageOption,
     ProfileOption,
     RulesOption,
     SecondsOption,
     parse_corners,
+    speak,
 )
 from foureyes.engine.errors import IllegalPositionError, InputError
 
@@ -40,6 +42,7 @@ def read(
     overlay: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write annotated pictures here.")
     ] = None,
+    lang: LanguageOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Say what stands on the board in a photo, and the verdict. With --hand, also the best move.
@@ -60,7 +63,7 @@ def read(
     from foureyes.vision.sources.pictures import read_picture
 
     check_seconds(seconds)
-    choice = chosen(profile, game)
+    choice = chosen(profile, game, speak(lang, as_json))
     reader = PhotoReader(game, rules, parse_corners(corners), choice)
     overlays = _Overlays(overlay) if overlay else None
     status, gap = 0, ""

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from foureyes.api.verdict import Verdict
 from foureyes.engine.game import Game, choose_rules
 from foureyes.engine.grid import EMPTY
-from foureyes.engine.wording import listed
+from foureyes.engine.wording import Phrase, joined, listed, of_several, phrase
 from foureyes.games.advice import Advice
 from foureyes.games.registry import GAMES
 from foureyes.profiles.wording import Wording
+from foureyes.terminal import in_words
 from foureyes.vision.reading.view import NoBoard, View
 
 # Notation up to this many kinds of piece has to be spelt out; "r3" and "x" speak for themselves.
@@ -25,24 +26,40 @@ def describe(
     if isinstance(view, NoBoard):
         return no_board(verdict.source, view)
     game = GAMES.on(view.reading.grid)
+    played = phrase(
+        "{game} ({rules} rules)", game=game.title, rules=phrase(choose_rules(game, rules))
+    )
     lines = [
-        f"{verdict.source}: {game.title} ({choose_rules(game, rules)} rules)",
+        joined([f"{verdict.source}:", played]),
         "",
         *_diagram(game, view),
         "",
         *map(wording.theirs, _pieces(game, view)),
-        f"Board: {verdict.board}",
+        phrase("Board: {board}", board=verdict.board),
         *_findings(game, verdict, wording),
     ]
     if advice:
-        worth = f"a proven {advice.value}" if advice.proven else "not proven"
-        lines.append(f"Advice ({worth}): {advice.move} {advice.reason}")
-    return "\n".join([*lines, *(f"Camera: {sentence}" for sentence in verdict.camera_advice)])
+        proven = {
+            "win": phrase("a proven win"),
+            "draw": phrase("a proven draw"),
+            "loss": phrase("a proven loss"),
+        }
+        worth = proven[advice.value] if advice.proven else phrase("not proven")
+        lines.append(
+            phrase(
+                "Advice ({worth}): {advice}",
+                worth=worth,
+                advice=joined([advice.move, advice.reason]),
+            )
+        )
+    lines += [phrase("Camera: {advice}", advice=sentence) for sentence in verdict.camera_advice]
+    return "\n".join(map(in_words, lines))
 
 
 def no_board(source: str, view: NoBoard) -> str:
     said = view.advice.lower().startswith("no board found")
-    return f"{source}: {'' if said else 'No board found. '}{view.advice}"
+    advice = view.advice if isinstance(view.advice, Phrase) else phrase(view.advice)
+    return in_words(joined([f"{source}:", "" if said else phrase("No board found."), advice]))
 
 
 def _diagram(game: Game, view: View) -> Iterator[str]:
@@ -62,26 +79,40 @@ def _pieces(game: Game, view: View) -> Iterator[str]:
         placed = [(grid.cell_name(cell), held) for cell, held in enumerate(view.board)]
         for name, held in sorted(placed):
             if held != EMPTY:
-                yield f"  {name}  {grid.contents[held]}  {game.describe(held)}"
+                yield joined([f"  {name}", grid.contents[held], game.describe(held)], "  ")
         yield ""
 
 
 def _findings(game: Game, verdict: Verdict, wording: Wording) -> Iterator[str]:
     if verdict.unsure:
-        yield f"Unsure of {listed(verdict.unsure)}: what follows goes by the best guess."
+        yield phrase(
+            "Unsure of {cells}: what follows goes by the best guess.", cells=listed(verdict.unsure)
+        )
     if verdict.unnumbered:
-        yield f"No number shows on {listed(verdict.unnumbered)}: only the colour counts there."
+        yield phrase(
+            "No number shows on {cells}: only the colour counts there.",
+            cells=listed(verdict.unnumbered),
+        )
     if verdict.problems:
-        yield "No legal game leads here:"
+        yield phrase("No legal game leads here:")
         yield from (f"  - {problem}" for problem in verdict.problems)
     elif not verdict.unnumbered:
-        yield "The position is legal."
+        yield phrase("The position is legal.")
     for win in verdict.wins:
-        cells, shared = listed(win.cells), wording.theirs(listed(win.shared))
+        cells, shared = listed(win.cells), wording.theirs(listed(map(of_several, win.shared)))
         if doubtful := [cell for cell in win.cells if cell in verdict.unsure]:
-            check = f"Check {listed(doubtful)} by eye."
-            yield f"Perhaps {game.win}: {cells} may all be {shared}. {check}"
+            yield phrase(
+                "Perhaps {win}: {cells} may all be {shared}. Check {doubtful} by eye.",
+                win=game.win,
+                cells=cells,
+                shared=shared,
+                doubtful=listed(doubtful),
+            )
         else:
-            yield f"{game.call} {cells} are all {shared}."
-    if not verdict.wins:
-        yield f"No winning group {'is seen' if verdict.unsure else 'stands'} on the board."
+            yield phrase(
+                "{call} {cells} are all {shared}.", call=game.call, cells=cells, shared=shared
+            )
+    if not verdict.wins and verdict.unsure:
+        yield phrase("No winning group is seen on the board.")
+    elif not verdict.wins:
+        yield phrase("No winning group stands on the board.")

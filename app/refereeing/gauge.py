@@ -64,7 +64,7 @@ def gauged(image: Image, view: View | NoBoard) -> Gauge:
         (
             glare.any(),
             "fair",
-            phrase("Move the lamp or the camera: light glares off the marked cells."),
+            phrase("Move the lamp or the camera: there is glare on the marked cells."),
         ),
         (pose.cell_pixels < _SMALL, "fair", closer),
     ]

@@ -5,6 +5,7 @@ import numpy as np
 
 from foureyes.calibration.pose import BoardPose
 from foureyes.engine.grid import Grid
+from foureyes.engine.wording import phrase
 from foureyes.vision.reading.cells import Cells
 from foureyes.vision.sources.frames import Image
 
@@ -36,7 +37,7 @@ def about(
         return []
     if hand_over_board(cells):
         return ["A hand is over the board."]
-    advice = []
+    advice: list[str] = []
     outside = [grid.cell_name(cell) for cell in unsure if not cells.in_frame[cell]]
     hidden = [
         grid.cell_name(cell)
@@ -44,11 +45,13 @@ def about(
         if cells.in_frame[cell] and cells.visibility[cell] < 0.5
     ]
     if outside:
-        advice.append(f"The picture cuts off {', '.join(outside)}: move the camera back.")
+        advice.append(phrase("The picture cuts off {cells}: move the camera back.", cells=outside))
     if hidden:
         advice.append(
-            f"I can't see {', '.join(hidden)} well: raise the camera or move it a little to one "
-            "side."
+            phrase(
+                "I can't see {cells} well: raise the camera or move it a little to one side.",
+                cells=hidden,
+            )
         )
     if pose.cell_pixels < _DISTANT:
         advice.append("The board is small in the picture: move the camera closer.")

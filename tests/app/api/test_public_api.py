@@ -14,7 +14,7 @@ FUNCTIONS = {
     "Referee": "(*, game=None, rules=None, strict=False, mode=None, players=None, names=(), "
     "corners=None, profile=None, record=None, lang=None)",
     "advise": "(board, hand=None, *, game=None, rules=None, seconds=None, profile=None, lang=None)",
-    "read": "(path, *, game=None, rules=None, corners=None, profile=None, rgb=False)",
+    "read": "(path, *, game=None, rules=None, corners=None, profile=None, rgb=False, lang=None)",
     "replay": "(source, *, game=None, rules=None, strict=False, mode=None, players=None, "
     "calls=(), profile=None, lang=None)",
 }

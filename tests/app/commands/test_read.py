@@ -45,6 +45,17 @@ def test_plain_output_names_the_pieces_the_line_and_its_attribute(run, tmp_path)
     assert "Quarto! a1, b2, c3 and d4 are all tall." in out
 
 
+def test_in_french_only_the_sentences_change(run, tmp_path):
+    photo = save(tmp_path / "a.png", "27be/..../..../2...")
+    text = run("read", photo, "--lang", "fr").out
+    assert "b4  7  haute foncée ronde pleine" in text
+    assert "a4, b4, c4 et d4 sont toutes hautes." in text
+    (english,), (french,) = (
+        run("read", photo, "--json", "--lang", code).lines for code in ("en", "fr")
+    )
+    assert {key for key in english if english[key] != french[key]} == {"problems"}
+
+
 def test_a_line_through_an_unsure_cell_is_not_called(run, tmp_path, monkeypatch):
     b2, read = 9, PaintedReader.read
     monkeypatch.setattr(PaintedReader, "read", lambda *given: replace(read(*given), unsure=(b2,)))

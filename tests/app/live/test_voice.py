@@ -18,3 +18,10 @@ def test_a_program_that_fails_does_not_end_the_voice(tmp_path):
     for _ in range(2):
         voice.say("Quarto!")
         assert voice.finish(30)
+
+
+def test_the_speech_program_is_told_the_language(tmp_path):
+    script = "import pathlib, sys; pathlib.Path(sys.argv[1], sys.argv[2]).touch()"
+    voice = Voice([sys.executable, "-c", script, str(tmp_path), "LANGUAGE"], language=lambda: "fr")
+    voice.say("Bonjour.")
+    assert voice.finish(60) and (tmp_path / "fr").exists()
