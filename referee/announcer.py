@@ -119,6 +119,8 @@ class Announcer:
     def bridge(self, odds: Odds, *, judging: bool, final: bool = False) -> list[Event]:
         """What to say now. Without `judging` a hand is still about, and no fault is named."""
         history = odds.chosen.history
+        if self.told and not (judging or final or set(self.told.keys) <= set(history.keys)):
+            return []  # It takes a clear view to go back on what has been said.
         kept = self._sayable(odds, final, results=judging or final)
         first = next((i for i, index in enumerate(kept) if i != index), len(kept))
         target = history.rewritten(first, [history.plies[index].deed for index in kept[first:]])

@@ -34,6 +34,8 @@ def fault_in(game: Game, tray: Tray, last: Played | None, seen: Tray) -> Fault |
         if set(disturbed) <= set(swap) and _grew_from(tray, seen.swapped(*swap)):
             if len(seen.tiles) == len(tray.tiles) and len(_changed(tray, seen)) == 2:
                 break  # One or two tiles alone: that is a plain case of moving them.
+            if may_swap(tray, last):
+                return _among_new_tiles(tray.swapped(*swap), None, seen)
             return _after_swap(tray, seen, swap)
     if _is_mid_swap(tray, seen, disturbed, last):
         return UNDER_WAY

@@ -135,6 +135,8 @@ class Follower:
         if arm and arm.over_board:
             news = self._read_at < self._stirred_at or now - self._arm_since >= _FIDGETING
             return news and min(waited, now - self._hand_at) >= _PATIENCE
+        if self._read_at > now - all_still:  # The reader saw a hand that has not stirred since.
+            return waited >= _PATIENCE
         if self._stirred_at < self._moving_since:  # Only the table round the board has changed.
             return all_still >= _SETTLE or waited >= _FIDGETING
         settled = still >= (2 * _SETTLE if arm and all_still < _SETTLE else _SETTLE)
