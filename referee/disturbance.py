@@ -19,6 +19,9 @@ def rearranged(held: Hypothesis, gains: Gains, cells: Sequence[int]) -> tuple[Hi
     history, layout = held.history, list(held.physical)
     grid, names, new = history.setup.game.grid, list(history.names), len(history.names)
     filled = [cell for cell in cells if not layout[cell] or gains.at(new, cell) > gains.at(0, cell)]
+    # Where the pixels have changed and the piece looks the same, it is the same piece.
+    same = {cell for cell in filled if gains.chances(new, cell).argmax() == names[layout[cell]]}
+    cells, filled = ([cell for cell in some if cell not in same] for some in (cells, filled))
     loose = {layout[cell] for cell in cells} | (set(history.layout) - set(layout))
     for cell in cells:
         layout[cell] = 0
@@ -50,7 +53,8 @@ def rarity(
         return FAULT + SURPRISE + ANOTHER_MOVE
     if finished:
         # Taking pieces off is what comes next. Putting more on suggests that it is not over.
-        return ANOTHER_MOVE + sum(TAKE_BACK + where for cell in changed if layout[cell])
+        acts = sum(1 + bool(held.physical[cell]) for cell in changed if layout[cell])
+        return ANOTHER_MOVE + acts * (TAKE_BACK + where)
     if fault.kind == JUMBLED:
         return FAULT + where + ANOTHER_MOVE * (1 + np.count_nonzero(layout))
     replaced = sum(

@@ -8,8 +8,9 @@ from itertools import accumulate
 from typing import Any
 
 from foureyes.engine.errors import InputError
-from foureyes.engine.game import Game, choose_rules
-from foureyes.engine.grid import Board
+from foureyes.engine.game import Game, NumberedGame, choose_rules
+from foureyes.engine.grid import EMPTY, Board
+from foureyes.engine.reading import Reading
 from foureyes.engine.wording import listed
 from foureyes.referee.events import RESULTS, Event, corrected, event
 from foureyes.referee.likelihood import fitted, seat_score, seated
@@ -38,6 +39,14 @@ class Setup:
     game: Game
     settings: Settings
     referee: type[Referee]
+
+    def for_pieces_in(self, reading: Reading) -> "Setup":
+        """People also play with plain discs, which count by their colour alone."""
+        pieces = reading.probabilities[:, EMPTY] < 0.5
+        if reading.unnumbered is None or not isinstance(self.game, NumberedGame) or not any(pieces):
+            return self
+        plain = reading.unnumbered[pieces].mean() > 0.5
+        return replace(self, game=self.game.without_numbers(range(len(pieces) * int(plain))))
 
 
 @dataclass(frozen=True)
@@ -188,6 +197,9 @@ class History:
         touched = (i for i, p in enumerate(self.plies) if not changed.isdisjoint(p.deed.layout))
         first = next(touched, len(self.plies)) if changed else len(self.plies)
         return replace(self, names=names).rewritten(first, self.deeds(first))
+
+    def under(self, setup: Setup) -> "History":
+        return replace(self, setup=setup).rewritten(0, self.deeds())
 
     def deeds(self, first: int = 0) -> list[Deed]:
         return [ply.deed for ply in self.plies[first:]]

@@ -45,6 +45,7 @@ class Tracker:
     ) -> "Tracker":
         """On the board as it is seen. If `stale`, its pieces are left from the game before."""
         evidence, grid = Evidence.of(seen), setup.game.grid
+        setup = setup.for_pieces_in(seen.reading)
         # A board with few pieces is no likelier to have one here. Most are watched from the start.
         count = np.count_nonzero(evidence.presence > 0)
         prior = min(0.0, np.log((count + 1) / (grid.size + 1 - count))) * (not grid.upright)
@@ -116,6 +117,10 @@ class Tracker:
     def see(self, seen: Observation, time: Time) -> None:
         if self._handed and seen.handed != self._handed:
             self._offer(Action("pick_up"), time, follows=True)
+        setup = self.beam[0].history.setup
+        if (other := setup.for_pieces_in(seen.reading)) != setup:
+            self.beam = [replace(held, history=held.history.under(other)) for held in self.beam]
+            self._fallback = None
         evidence, framed = Evidence.of(seen), dict[tuple[Frame, bool], Evidence]()
 
         def in_frame(frame: Frame, expected: bool) -> Evidence:

@@ -76,9 +76,6 @@ def _doubts(candidate: Candidate, changed: Mask) -> tuple[Floats, tuple[Arrival,
     doubt = np.where(np.isinf(parent.doubt), parent.doubt, doubt)
     later = empty & ~changed & (arriving > doubt)
     paid = evidence.change + evidence.stir * (count == 1) - candidate.cost / max(count, 1)
-    if evidence.covered.any():
-        # A piece that was seen beside a hand may yet have been in its fingers.
-        paid = np.minimum(paid, ANOTHER_MOVE - evidence.presence)
     doubt = np.where(changed, np.where(empty, -MARGIN, -paid), np.where(later, arriving, doubt))
     now, pairs = (
         Arrival(search.time, evidence.side),

@@ -29,14 +29,19 @@ class UnoQuatro:
     def parse_piece(self, text: str) -> int:
         return notation.parse_tile(text)
 
+    @property
+    def is_plain(self) -> bool:
+        """It is played with discs, none of which shows a number."""
+        return len(self.unnumbered) == self.grid.size
+
     def describe(self, content: int) -> str:
-        return describe_tile(content)
+        return describe_tile(content, numbered=not self.is_plain)
 
     def without_numbers(self, cells: Collection[int]) -> Self:
         return replace(self, unnumbered=frozenset(cells))
 
     def refer(self, content: int) -> str:
-        return the_tile(content)
+        return the_tile(content, numbered=not self.is_plain)
 
     def wins(self, board: Board, rules: str) -> list[Win]:
         lines = (

@@ -82,8 +82,8 @@ def describe_tile(tile: Tile, *, numbered: bool = True) -> str:
     )
 
 
-def the_tile(tile: Tile) -> str:
-    return phrase("the {tile}", tile=describe_tile(tile))
+def the_tile(tile: Tile, *, numbered: bool = True) -> str:
+    return phrase("the {tile}", tile=describe_tile(tile, numbered=numbered))
 
 
 @dataclass(frozen=True)

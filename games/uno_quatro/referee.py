@@ -9,12 +9,13 @@ from foureyes.engine.errors import IllegalMoveError, InputError
 from foureyes.engine.game import Game
 from foureyes.engine.grid import EMPTY, Board
 from foureyes.engine.uno_quatro import tiles
+from foureyes.engine.uno_quatro.game import UnoQuatro
 from foureyes.engine.uno_quatro.notation import parse_box
 from foureyes.engine.uno_quatro.seat import Seat
 from foureyes.engine.uno_quatro.tiles import Box, Tile, action_of, format_tile
 from foureyes.engine.uno_quatro.tray import Tray, column_name, other_side, runs_of_four
 from foureyes.games.uno_quatro import words as say
-from foureyes.games.uno_quatro.expectation import expected
+from foureyes.games.uno_quatro.expectation import as_discs, listed
 from foureyes.games.uno_quatro.faults import fault_in
 from foureyes.games.uno_quatro.lines import MadeLine, lines_made
 from foureyes.games.uno_quatro.steps import Played, may_swap, next_steps, owes_swap
@@ -96,7 +97,12 @@ class UnoQuatroReferee(Referee):
         )
 
     def steps(self, clues: Clues) -> Iterable[Step]:
-        return () if self.over else next_steps(self.tray, self.last, self.player, clues)
+        steps = () if self.over else next_steps(self.tray, self.last, self.player, clues)
+        if self._plain:  # A number that does not show may be the one that matches.
+            return {
+                s.action: replace(s, odds=None) for s in steps if not s.moved and not s.removed
+            }.values()
+        return steps
 
     def play(self, action: Action, seconds: float) -> tuple["UnoQuatroReferee", Sequence[Event]]:
         if action.name == "end":
@@ -150,10 +156,11 @@ class UnoQuatroReferee(Referee):
         return replace(corrected, won=won, drawn=self.drawn and not added and not tray.lines)
 
     def fault(self, seen: Board) -> Fault | None:
-        return fault_in(self.game, self.tray, self.last, Tray.as_seen(self.game.grid, seen))
+        fault = fault_in(self.game, self.tray, self.last, Tray.as_seen(self.game.grid, seen))
+        return None if self._plain and fault and fault.kind == "no_match" else fault
 
     def identify(self, scores: Floats) -> tuple[Floats, Board, float]:
-        return super().identify(expected(self.box, scores))
+        return super().identify(as_discs(scores) if self._plain else scores + listed(self.box))
 
     def lines(self) -> list[tuple[int, ...]]:
         grid, board = self.game.grid, self.board
@@ -216,6 +223,8 @@ class UnoQuatroReferee(Referee):
         last = Played(player, column, acted=pushing)
         placed = turn._moved_to(tray, last)
         said = [events.placed(self.game, player, tray.top_cell(column), tile)]
+        if self._plain:
+            said = [replace(said[0], fields={**said[0].fields, "unnumbered": True})]
         said += [say.minus_2(self._after(player))] if struck else []
         said += [say.pushed(player, column, stack[0], tray)] if pushing else []
         if swap:
@@ -256,7 +265,8 @@ class UnoQuatroReferee(Referee):
     def _declare(self, cells: tuple[int, ...]) -> Ruling:
         for made in self._made:
             if made.line.cells == cells:
-                won = say.won(self.game.grid, self.movers[made.move], made.line)
+                line = replace(made.line, number=None) if self._plain else made.line
+                won = say.won(self.game.grid, self.movers[made.move], line)
                 return replace(self, won=made), [won]
         raise InputError("those cells hold no four in a row")
 
@@ -277,9 +287,13 @@ class UnoQuatroReferee(Referee):
             return f"Player {self.player} loses two tiles, and plays with one."
         return f"Player {self.player} to play."
 
+    @property
+    def _plain(self) -> bool:
+        return isinstance(self.game, UnoQuatro) and self.game.is_plain
+
     @cached_property
     def _no_tile_fits(self) -> bool:
-        return self.position.drawn and not owes_swap(self.tray, self.last)
+        return not self._plain and self.position.drawn and not owes_swap(self.tray, self.last)
 
     @cached_property
     def _made(self) -> list[MadeLine]:

@@ -1,5 +1,8 @@
 """Views of a tray that show only part of what happened, or less than a tile says."""
 
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
 from foureyes.engine.uno_quatro.grid import UNO_QUATRO
@@ -15,11 +18,17 @@ def past_a_hand(game, rows, *hidden):
         was if cell in cells else now
         for cell, (was, now) in enumerate(zip(game.before, board(rows), strict=True))
     ]
-    game.said += game.table.see(seen, len(game.said), photo=True)
+    game.said += game.table.see(seen, len(game.said), len(game.said) / 10)
 
 
-def disc(colour):
-    return {f"{colour}{number}": 0.1 for number in range(10)}
+def drop_discs(game, colours):
+    """Along the bottom row."""
+    for count in range(1, len(colours) + 1):
+        cells = {
+            UNO_QUATRO.cell_name(35 + column): {f"{colour}{number}": 0.1 for number in range(10)}
+            for column, colour in enumerate(colours[:count])
+        }
+        game.show(" ".join(f"{colour}0" for colour in colours[:count]), **cells)
 
 
 def test_a_swap_and_the_next_move_that_a_hand_shows_in_parts_are_told_whole():
@@ -39,20 +48,24 @@ def test_a_number_that_the_box_lacks_must_be_clearly_read(chance, named):
     assert game.fields("placed", "piece") == (named,)
 
 
-def test_plain_discs_of_two_colours_make_no_line_by_number():
-    game, discs = Game(""), {}
-    for count, (cell, colour) in enumerate(zip(["a1", "b1", "c1", "d1"], "ryry", strict=True), 1):
-        discs[cell] = disc(colour)
-        game.show(" ".join(["r0", "y0", "r0", "y0"][:count]), **discs)
+def test_tiles_whose_numbers_cannot_be_made_out_win_by_no_number():
+    game = Game("")
+    drop_discs(game, "ryry")
     game.finish()
     assert [said.name for said in game.said if said.name in ("placed", "won")] == ["placed"] * 4
 
 
-def test_plain_discs_of_one_colour_win_by_it():
-    game, discs = Game(""), {}
-    for count, cell in enumerate(["a1", "b1", "c1", "d1"], 1):
-        discs[cell] = disc("r")
-        game.show(" ".join(["r0"] * count), **discs)
+def test_plain_discs_are_spoken_of_and_win_by_their_colour_alone(monkeypatch):
+    def plain(*arguments, **how):
+        seen = photo_of(*arguments, **how)
+        return replace(seen, reading=replace(seen.reading, unnumbered=np.ones(42)))
+
+    monkeypatch.setattr("tests.games.uno_quatro.test_referee.photo_of", plain)
+    game = Game("")
+    drop_discs(game, "ryyrrrr")
+    assert [said.name for said in game.said] == ["started", *["placed"] * 7, "won"]
+    assert game.said[2].message.startswith("Player 2 places the yellow tile")
+    assert game.fields("placed", "unnumbered") == (True,)
     assert game.fields("won", "shared") == (["red"],)
 
 
@@ -61,3 +74,16 @@ def test_a_push_tile_that_stands_on_a_column_does_not_push_itself_again_and_agai
     game.show("g3p/g1/r1")
     assert game.show("g3p/g1") == ["placed", "pushed"]
     assert game.show("g3p/g1") == []
+
+
+def test_a_swap_that_was_owed_is_no_fault_beside_a_push_tile_that_is_yet_to_be_pushed():
+    game = Game("g1 . . . y5/r1 . b2 . y0")
+    game.show("g1 . b3s . y5/r1 . b2 . y0")
+    assert "illegal" not in game.show(". . . . y4p/b3s . g1 . y5/b2 . r1 . y0")
+
+
+def test_a_line_that_shows_past_a_hand_is_announced_when_the_hand_has_gone():
+    game = Game("r1 r2 r3")
+    past_a_hand(game, "r1 r2 r3 r4", "g6")
+    assert game.said[-1].name == "placed"
+    assert game.show("r1 r2 r3 r4") == ["won"]
