@@ -10,13 +10,14 @@ rendered and read once, and kept in runs/films; after that, scoring it takes abo
 import argparse
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from benchmarks.game_marking import SPOILERS, Hearing, delays, failures, stated_moves
 from benchmarks.players import referee
 from foureyes.games.registry import GAMES
-from training.films.archive import StoredFilm
+from training.films.archive import Seen, StoredFilm
 from training.films.clips import RATE
 from training.films.script import Script
 
@@ -24,11 +25,18 @@ PROMPT = 0.7
 """Seconds after the hand leaves within which the verdict should come."""
 _FILMS = {"quarto": 60}
 _OTHER_FILMS = 20
+# In degrees: a laptop's own camera, a tripod, a lamp arm.
+_HEIGHTS = (20, 30), (35, 70), (80, 90)
 
 
-def hear(film: StoredFilm, *, answering: bool) -> Hearing:
-    frames = zip(film.observations(), film.frames, strict=True)
+def hear(film: StoredFilm, *, answering: bool, spares: bool = True) -> Hearing:
+    observations = film.observations() if spares else map(_board_alone, film.observations())
+    frames = zip(observations, film.frames, strict=True)
     return referee(film.script, frames, None if film.photos else RATE, answering=answering)
+
+
+def _board_alone(seen: Seen) -> Seen:
+    return seen if isinstance(seen, str) else replace(seen, taken=None, handed=None, spares=None)
 
 
 def tally(script: Script, hearing: Hearing, label: str | None) -> Counter[str]:
@@ -64,23 +72,24 @@ def report(title: str, unaided: Counter[str], answered: Counter[str] | None = No
         print(f"  verdicts within {PROMPT} s: {unaided['prompt']} of {unaided['verdicts']}")
 
 
-def run(films: Sequence[StoredFilm], *, show_events: bool = False) -> None:
+def run(films: Sequence[StoredFilm], *, show_events: bool = False, spares: bool = True) -> None:
     tallies = []
     for film in films:
-        unaided, label = hear(film, answering=False), f"seed {film.seed}"
+        unaided, label = hear(film, answering=False, spares=spares), f"seed {film.seed}"
         for beat, said in unaided.live if show_events else ():
             print(f"    {said.frame:5} {film.script.beats[beat].role:<10}{said.message}")
         first = tally(film.script, unaided, label)
         second = (
-            tally(film.script, hear(film, answering=True), f"{label}, answered")
+            tally(film.script, hear(film, answering=True, spares=spares), f"{label}, answered")
             if first["questions"]
             else first
         )
         tallies.append((film.conditions["elevation"], first, second))
     game = films[0].game
     report(game, *_summed(tallies))
-    if not GAMES.grid(game).upright and not films[0].photos:
-        report(f"{game}, from 35 to 70 degrees", *_summed(t for t in tallies if 35 <= t[0] <= 70))
+    for low, high in () if GAMES.grid(game).upright or films[0].photos else _HEIGHTS:
+        if some := [each for each in tallies if low <= each[0] <= high]:
+            report(f"{game}, from {low} to {high} degrees", *_summed(some))
 
 
 def _summed(tallies: Iterable[tuple[int, Counter[str], Counter[str]]]) -> list[Counter[str]]:
@@ -100,12 +109,14 @@ def main() -> None:
     parser.add_argument("--first-seed", type=int, default=7000)
     parser.add_argument("--photos", action="store_true", help="one a move, each from a new angle")
     parser.add_argument("--events", action="store_true", help="print all that the referee says")
+    parser.add_argument("--no-spares", action="store_true", help="as if they were out of frame")
     options = parser.parse_args()
     for game in [options.game] if options.game else GAMES:
         seeds = options.first_seed + np.arange(options.games or _FILMS.get(game, _OTHER_FILMS))
         run(
             [StoredFilm(game, int(seed), options.photos) for seed in seeds],
             show_events=options.events,
+            spares=not options.no_spares,
         )
 
 

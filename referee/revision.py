@@ -73,7 +73,8 @@ def credited(held: Hypothesis, player: int, cells: tuple[int, ...]) -> Hypothesi
         if ply.deed.action.cells[: len(cells)] == cells
     ]
     if not moves:
-        return None
+        # To say who put a piece down is not to say that it was allowed.
+        return held if cells and held.physical[cells[0]] else None
     deed, *later = history.deeds(moves[-1])
     cost = SURPRISE * (history.plies[moves[-1]].mover != player)
     history = history.rewritten(moves[-1], [replace(deed, credited=player), *later])

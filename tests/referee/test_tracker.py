@@ -7,7 +7,7 @@ import pytest
 
 from foureyes.engine.quarto.grid import QUARTO
 from foureyes.games.registry import GAMES
-from foureyes.referee.protocol import Settings
+from foureyes.referee.protocol import Action, Settings
 from foureyes.referee.table import Table
 from tests.referee.play import EMPTY_BOARD, TALL_ROW, Players, cell, content, moves, names, only
 
@@ -284,3 +284,12 @@ def test_a_piece_in_view_beside_the_board_is_not_the_one_that_was_played():
         seen = players.reading(reads={"b2": ({"2": 0.7, "3": 0.3}, 1)})
         said = players.table.see(replace(seen, spares=spares), 1, photo=True)
         assert moves(said) == [(1, "b2", piece)]
+
+
+def test_saying_who_put_a_piece_down_does_not_make_a_possible_duplicate_a_quarto():
+    players = Players()
+    players.play("a4=2", "b4=7", "a1=0", "c4=b")
+    said = players.photo("d4=0", sure=0.999999, reads={"d4": ({"0": 0.9, "a": 0.1}, 1)})
+    said += players.photo(sure=0.999999, reads={"d4": ({"0": 0.9, "a": 0.1}, 1)})
+    said += players.table.act(Action("credit", 1, (cell("d4"),)))
+    assert "won" not in names(said)
