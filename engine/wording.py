@@ -7,7 +7,7 @@ is a message of the catalogues in `app/languages/`, and must be written out wher
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import Any, Literal
 
 Translate = Callable[[str, float | None], str]
@@ -88,6 +88,7 @@ def in_points(number: float) -> Phrase:
     return plural("{count} point", "{count} points", number)
 
 
+@lru_cache
 def who(player: int) -> Phrase:
     """ "Player 1", until a table puts the name in."""
     return phrase(PLAYER, number=player)
@@ -98,6 +99,7 @@ def place(form: Literal["at", "group", "column"], names: Iterable[str], plain: s
     return phrase(PLACE, form=form, names=sorted(names), plain=plain)
 
 
+@lru_cache(4096)
 def at(*cells: str) -> Phrase:
     """Where something stands, from the cells' names: "on a1 and b2"."""
     return place("at", cells, phrase("on {cells}", cells=listed(sorted(cells))))

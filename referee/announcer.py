@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from foureyes.engine.wording import phrase
 from foureyes.referee import questions
 from foureyes.referee.events import RESULTS, Event, asked, corrected, event, illegal
 from foureyes.referee.history import SET, START, History, Layout, Ply, Time
@@ -86,7 +87,8 @@ class Odds:
             claim = Claim((self.chosen.physical.index(ply.deed.piece),), contents)
             if questions.chance_of(claim, self.beam) < NAMED:
                 fields = {**said[0].fields, "unsure": True}
-                said[0] = replace(said[0], message=f"I think {said[0].message}", fields=fields)
+                message = phrase("I think {what}", what=said[0].message)
+                said[0] = replace(said[0], message=message, fields=fields)
         return said
 
 
@@ -200,7 +202,7 @@ class Announcer:
         if any(ply.deed.action.name in (SET, START) for ply in played_over):
             return []
         board = history.setup.game.grid.format_board(before.referee.board)
-        return [event("restored", "The board is right again.", board=board)]
+        return [event("restored", phrase("The board is right again."), board=board)]
 
     def _flagged(self, odds: Odds) -> list[Event]:
         fault, history = odds.chosen.fault, odds.chosen.history
@@ -244,5 +246,5 @@ def _corrections(before: History, now: History) -> list[Event]:
         )
         events.append(corrected(now.setup.game, was.board, referee.board, turn))
     if withdrawn:
-        events.append(event("reopened", "That result no longer stands."))
+        events.append(event("reopened", phrase("That result no longer stands.")))
     return events

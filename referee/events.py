@@ -141,10 +141,6 @@ def cell_names(grid: Grid, cells: Iterable[int]) -> list[str]:
     return sorted(grid.cell_name(cell) for cell in cells)
 
 
-def cells_in_words(grid: Grid, cells: Iterable[int]) -> str:
-    return listed(cell_names(grid, cells))
-
-
 def cells_at(grid: Grid, cells: Iterable[int]) -> str:
     """ "on a1 and b2", which a table puts in the words of the real board."""
     return at(*cell_names(grid, cells))

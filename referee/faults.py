@@ -2,8 +2,8 @@
 
 from foureyes.engine.game import Game
 from foureyes.engine.grid import EMPTY, Board
-from foureyes.engine.wording import listed
-from foureyes.referee.events import cells_in_words
+from foureyes.engine.wording import joined, listed, phrase, plural
+from foureyes.referee.events import cells_at, the_piece
 from foureyes.referee.protocol import Fault
 
 JUMBLED = "rearranged"
@@ -19,7 +19,7 @@ def displaced(game: Game, board: Board, seen: Board) -> Fault | None:
     kept = len(board) - board.count(EMPTY) - len(lost)
     # One move or one swap is named, however bare the board.
     if len({*lost, *gained}) > 3 and len(lost) > kept:
-        message = "The pieces are not where they were. Put them back, or start a new game."
+        message = phrase("The pieces are not where they were. Put them back, or start a new game.")
         return Fault(JUMBLED, tuple(sorted({*lost, *gained})), message)
 
     went: dict[int, int] = {}
@@ -27,16 +27,20 @@ def displaced(game: Game, board: Board, seen: Board) -> Fault | None:
         if alike := [to for to in gained if seen[to] == board[cell] and to not in went.values()]:
             went[cell] = alike[0]
     cells = tuple(sorted({*lost, *went.values()}))
-    name = game.grid.cell_name
-    homes = listed(f"the {game.describe(board[cell])} piece back on {name(cell)}" for cell in lost)
-    where = cells_in_words(game.grid, lost)
-    subject = f"The piece on {where} has" if len(lost) == 1 else f"The pieces on {where} have"
     if went and set(went.values()) == set(lost):
-        return Fault("swapped", cells, f"{subject} changed places. Put {homes}.")
-    if went:
-        moves = listed(f"from {name(cell)} to {name(to)}" for cell, to in went.items())
-        which = "A piece has" if len(went) == 1 else "Pieces have"
-        return Fault("moved", cells, f"{which} moved {moves}. Put {homes}.")
-    if any(seen[cell] == EMPTY for cell in lost):
-        return Fault("removed", cells, f"{subject} been taken off. Put {homes}.")
-    return Fault("replaced", cells, f"{subject} been replaced. Put {homes}.")
+        kind, what = "swapped", phrase("Pieces have changed places.")
+    elif went:
+        kind, what = "moved", plural("A piece has moved.", "Pieces have moved.", len(went))
+    elif any(seen[cell] == EMPTY for cell in lost):
+        kind = "removed"
+        what = plural("A piece has been taken off.", "Pieces have been taken off.", len(lost))
+    else:
+        kind = "replaced"
+        what = plural("A piece has been replaced.", "Pieces have been replaced.", len(lost))
+    homes = listed(
+        phrase(
+            "{piece} back {where}", piece=the_piece(game, board[c]), where=cells_at(game.grid, [c])
+        )
+        for c in lost
+    )
+    return Fault(kind, cells, joined([what, phrase("Put {pieces}.", pieces=homes)]))

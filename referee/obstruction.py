@@ -1,6 +1,7 @@
 """When to tell the players that the board cannot be seen."""
 
 from foureyes.engine.observation import Observation
+from foureyes.engine.wording import phrase
 
 # Hands come and go all through a game. In video, only one that stays is worth a word. Seconds.
 _WORTH_SAYING = 3.0
@@ -8,8 +9,8 @@ _WORTH_SAYING = 3.0
 # move being made, and the cells that it leaves in view are judged.
 _RESTING_PHOTOS = 3
 
-_NO_BOARD = "I cannot see the board."
-_HAND = "A hand is over the board."
+_NO_BOARD = phrase("I cannot see the board.")
+_HAND = phrase("A hand is over the board.")
 
 
 class Obstruction:

@@ -6,7 +6,8 @@ from collections.abc import Hashable, Iterator, Sequence, Set
 import numpy as np
 
 from foureyes.engine.grid import EMPTY
-from foureyes.referee.events import cells_in_words
+from foureyes.engine.wording import of_several, phrase, who
+from foureyes.referee.events import cells_at
 from foureyes.referee.hypothesis import Hypothesis
 from foureyes.referee.priors import LIKELY, RESULT
 from foureyes.referee.protocol import Action, Claim, Floats, Question, Trait
@@ -59,8 +60,9 @@ def about_the_board(beam: Weighed) -> Question | None:
         return None
     if unclear is None:
         return _presence(best, cell)
-    where = best.history.setup.game.grid.cell_name(cell)
-    return _yes_or_no(f"Is the piece on {where} {unclear.word}?", Claim((cell,), unclear.contents))
+    where = cells_at(best.history.setup.game.grid, [cell])
+    message = phrase("Is the piece {where} {kind}?", where=where, kind=unclear.word)
+    return _yes_or_no(message, Claim((cell,), unclear.contents))
 
 
 def marginals(beam: Weighed) -> Floats:
@@ -80,7 +82,11 @@ def _candidates(beam: Weighed, winning: Hypothesis) -> Iterator[Question]:
     line = tuple(map(grid.parse_cell, said[-1].fields["cells"])) if said else ()
     if traits := [trait for trait in referee.traits if trait.wins and line]:
         trait = max(traits, key=lambda trait: winning.chance(Claim(line, trait.contents)))
-        message = f"Are the pieces on {cells_in_words(grid, line)} all {trait.word}?"
+        message = phrase(
+            "Are the pieces {where} all {kind}?",
+            where=cells_at(grid, line),
+            kind=of_several(trait.word),
+        )
         yield _yes_or_no(message, Claim(line, trait.contents))
     for cell in range(grid.size):
         if len({bool(held.physical[cell]) for _, held in beam}) > 1:
@@ -88,20 +94,27 @@ def _candidates(beam: Weighed, winning: Hypothesis) -> Iterator[Question]:
     if moves := winning.history.moves():
         players = range(1, (winning.history.setup.settings.players or 0) + 1)
         cells = moves[-1].deed.action.cells[:1]
-        options = {f"Player {player}": Action("credit", player, cells) for player in players}
-        yield Question(f"Who played on {cells_in_words(grid, cells)}?", cells, options)
+        options: dict[str, Action] = {
+            who(player): Action("credit", player, cells) for player in players
+        }
+        yield Question(phrase("Who played {where}?", where=cells_at(grid, cells)), cells, options)
 
 
 def _presence(held: Hypothesis, cell: int) -> Question:
     grid = held.history.setup.game.grid
     pieces = np.arange(len(grid.contents)) != EMPTY
-    options = {"Yes": Claim((cell,), pieces), "No": Claim((cell,), ~pieces)}
-    return Question(f"Is there a piece on {grid.cell_name(cell)}?", (cell,), options)
+    options: dict[str, Claim] = {
+        phrase("Yes"): Claim((cell,), pieces),
+        phrase("No"): Claim((cell,), ~pieces),
+    }
+    return Question(
+        phrase("Is there a piece {where}?", where=cells_at(grid, [cell])), (cell,), options
+    )
 
 
 def _yes_or_no(message: str, claim: Claim) -> Question:
     denial = Claim(claim.cells, claim.contents, holds=False)
-    return Question(message, claim.cells, {"Yes": claim, "No": denial})
+    return Question(message, claim.cells, {phrase("Yes"): claim, phrase("No"): denial})
 
 
 def _purity(question: Question, beam: Weighed) -> float:

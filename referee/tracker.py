@@ -10,6 +10,7 @@ import numpy as np
 from foureyes.engine.errors import InputError
 from foureyes.engine.grid import EMPTY, Grid
 from foureyes.engine.observation import Observation
+from foureyes.engine.wording import phrase
 from foureyes.referee import revision
 from foureyes.referee.extension import Candidate, Search
 from foureyes.referee.fallback import Fallback
@@ -341,7 +342,7 @@ class Tracker:
         self, change: Callable[[Hypothesis], Iterable[Hypothesis]], time: Time, among: Frame
     ) -> None:
         revised: list[Hypothesis] = []
-        refusal = InputError("no move has been made")
+        refusal = InputError(phrase("no move has been made"))
         for held in [held for held in self.beam if held.frame.quarters == among.quarters][::-1]:
             try:
                 revised += change(held)

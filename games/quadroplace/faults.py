@@ -11,8 +11,8 @@ from foureyes.engine.quadroplace.inference import too_alike, too_many
 from foureyes.engine.quadroplace.patterns import CELLS, DIAGONAL_NEIGHBOURS, STRAIGHT_NEIGHBOURS
 from foureyes.engine.quadroplace.position import Move, Position, Turn
 from foureyes.engine.quadroplace.rules import SIDE_NAMES, SIDES, opponent
-from foureyes.engine.wording import listed
-from foureyes.referee.events import cells_in_words
+from foureyes.engine.wording import in_turn, joined, of_several, phrase, plural, who
+from foureyes.referee.events import cells_at
 from foureyes.referee.faults import displaced
 from foureyes.referee.protocol import UNDER_WAY, Fault
 
@@ -37,17 +37,40 @@ class _Change:
         for side in SIDES:
             lost, gained = self.lost(side), self.gained(side)
             if len(lost) == len(gained) == 1:
-                repairs.append(f"move the piece on {_words(gained)} back to {_words(lost)}")
+                repairs.append(
+                    phrase(
+                        "take the piece {now} and put it back {where}",
+                        now=_at(gained),
+                        where=_at(lost),
+                    )
+                )
                 continue
+            colour = {"kind": phrase(SIDE_NAMES[side]), "kinds": of_several(SIDE_NAMES[side])}
             if gained:
-                repairs.append(f"take {SIDE_NAMES[side]} off {_words(gained)}")
+                repairs.append(
+                    plural(
+                        "take off the {kind} piece {where}",
+                        "take off the {kinds} pieces {where}",
+                        len(gained),
+                        where=_at(gained),
+                        **colour,
+                    )
+                )
             if lost:
-                repairs.append(f"put {SIDE_NAMES[side]} back on {_words(lost)}")
-        return Fault(kind, self.cells, f"{reason} {listed(repairs).capitalize()}.")
+                repairs.append(
+                    plural(
+                        "put a {kind} piece back {where}",
+                        "put {kinds} pieces back {where}",
+                        len(lost),
+                        where=_at(lost),
+                        **colour,
+                    )
+                )
+        return Fault(kind, self.cells, joined([reason, in_turn(repairs) if repairs else ""]))
 
 
-def _words(cells: Sequence[int]) -> str:
-    return cells_in_words(QUADROPLACE, cells)
+def _at(cells: Sequence[int]) -> str:
+    return cells_at(QUADROPLACE, cells)
 
 
 def fault_in(
@@ -66,7 +89,7 @@ def fault_in(
     if len(recoloured) > 1 and (problems := too_alike(seen)):
         return Fault("sides_alike", change.cells, problems[0])
     if not recoloured and (problems := too_many(seen)):
-        return change.fault("too_many", " ".join(problems))
+        return change.fault("too_many", joined(problems))
 
     movers = [side for side in SIDES if change.gained(side)]
     if len(movers) == 1 and len(change.lost(movers[0])) <= 1 and not recoloured:
@@ -76,7 +99,7 @@ def fault_in(
     if position.level.captures and len(taken) == 1 and taken == change.cells:
         return _no_pattern(position, change)
     return displaced(game, position.board, seen) or change.fault(
-        "extra", "These pieces were not placed in turn."
+        "extra", phrase("These pieces were not placed in turn.")
     )
 
 
@@ -91,7 +114,9 @@ def _false_capture(change: _Change, last: Turn | None) -> Fault | None:
 
 
 def _no_pattern(position: Position, change: _Change) -> Fault:
-    return change.fault("no_pattern", f"No capture: {position.why_no_capture(change.cells[0])}.")
+    return change.fault(
+        "no_pattern", phrase("No capture: {why}.", why=position.why_no_capture(change.cells[0]))
+    )
 
 
 def _turns_making(position: Position, change: _Change) -> Iterator[bool]:
@@ -114,18 +139,27 @@ def _bad_turn(position: Position, side: int, change: _Change, last: Turn | None)
     gained, origin = change.gained(side), next(iter(change.lost(side)), None)
     if side != position.side and not (position.placing and origin is not None):
         if last and origin is None and not position.placing:
-            return change.fault("no_recovery", f"No recovery: {position.why_no_recovery()}.")
-        reason = f"It is Player {position.player}'s turn, with {SIDE_NAMES[position.side]}."
-        return change.fault("wrong_turn", " ".join([reason, *too_alike(change.seen)]))
+            return change.fault(
+                "no_recovery", phrase("No recovery: {why}.", why=position.why_no_recovery())
+            )
+        reason = phrase(
+            "It is {player}'s turn, with {side}.",
+            player=who(position.player),
+            side=phrase(SIDE_NAMES[position.side]),
+        )
+        return change.fault("wrong_turn", joined([reason, *too_alike(change.seen)]))
 
     # Of several new pieces, the one that makes a legal move is taken to be the turn's own.
     legal = [cell for cell in gained if Move(cell, origin) in position.plain_moves()]
     cell = (legal or gained)[0]
     extras = tuple(other for other in gained if other != cell)
     if extras and origin is None and not position.removed(side):
-        return change.fault("extra", f"Player {position.player} may place only one piece a turn.")
+        return change.fault(
+            "extra",
+            phrase("{player} may place only one piece a turn.", player=who(position.player)),
+        )
     try:
         position.check(Move(cell, origin, change.lost(opponent(side)), extras))
     except IllegalMoveError as error:
-        return change.fault(error.kind, f"That breaks a rule: {error}.")
-    return change.fault("moved", "No one turn makes these changes.")
+        return change.fault(error.kind, phrase("That breaks a rule: {why}.", why=error.args[0]))
+    return change.fault("moved", phrase("No one turn makes these changes."))

@@ -18,6 +18,7 @@ from foureyes.engine.quadroplace.match import PLAYERS, Clocks, Match
 from foureyes.engine.quadroplace.patterns import TARGETS
 from foureyes.engine.quadroplace.position import Position, RoundOutcome, Turn
 from foureyes.engine.quadroplace.rules import DEFAULT_TIME_LIMIT, LEVELS, SIDE_NAMES, SIDES
+from foureyes.engine.wording import phrase, who
 from foureyes.games.quadroplace import steps as touches
 from foureyes.games.quadroplace import words as commentary
 from foureyes.games.quadroplace.faults import fault_in
@@ -54,7 +55,7 @@ class QuadroPlaceReferee(Referee):
     stopped: bool = False
     """The players ended the match between two rounds."""
 
-    traits = tuple(Trait.of(SIDE_NAMES[side], QUADROPLACE, side.__eq__) for side in SIDES)
+    traits = tuple(Trait.of(phrase(SIDE_NAMES[side]), QUADROPLACE, side.__eq__) for side in SIDES)
     # Of two colours that are about as bright, either may be read as the darker.
     relabellings = ((EMPTY, *SIDES[::-1]),)
 
@@ -128,7 +129,11 @@ class QuadroPlaceReferee(Referee):
                 return self._declare()
             case "pause" | "resume" if self._in_play:
                 running = action.name == "resume"
-                said = "The clocks are running." if running else "The clocks are stopped."
+                said = (
+                    phrase("The clocks are running.")
+                    if running
+                    else phrase("The clocks are stopped.")
+                )
                 match = self.match.with_clocks(seconds, running=running)
                 return replace(self, match=match), [event("clocks", said, running=running)]
             case "turn" if action.player in PLAYERS and not self.match.outcome():
@@ -192,7 +197,8 @@ class QuadroPlaceReferee(Referee):
         given = replace(
             self, match=replace(match, position=position), turn=None, others=(), numbered=True
         )
-        return given, [event("turn", f"It is Player {player}'s turn.", player=player)]
+        message = phrase("It is {player}'s turn.", player=who(player))
+        return given, [event("turn", message, player=player)]
 
     def _end(self) -> tuple[Self, Sequence[Event]]:
         """Between rounds the score stands as the result. In a round, there is none."""
@@ -236,11 +242,13 @@ class QuadroPlaceReferee(Referee):
         if self.match.outcome():
             return {}
         other = 3 - self.player
-        buttons = {f"Player {other}'s turn": Action("turn", player=other)}
+        buttons: dict[str, Action] = {
+            phrase("{player}'s turn", player=who(other)): Action("turn", player=other)
+        }
         if self._in_play and self.match.clocks.since is None:
-            buttons["Start the clocks"] = Action("resume")
+            buttons[phrase("Start the clocks")] = Action("resume")
         elif self._in_play:
-            buttons["Stop the clocks"] = Action("pause")
+            buttons[phrase("Stop the clocks")] = Action("pause")
         return buttons
 
     def details(self, seconds: float) -> Mapping[str, Any]:

@@ -2,7 +2,8 @@
 
 from foureyes.engine.game import Game
 from foureyes.engine.grid import EMPTY, Board
-from foureyes.referee.events import cells_in_words, differing
+from foureyes.engine.wording import at, phrase
+from foureyes.referee.events import differing, the_piece
 from foureyes.referee.faults import displaced
 from foureyes.referee.protocol import Fault
 
@@ -15,16 +16,18 @@ def fault_in(game: Game, board: Board, seen: Board, owed: int) -> Fault | None:
     for cell in new:
         twins = tuple(twin for twin, held in enumerate(seen) if held == seen[cell])
         if len(twins) > 1:
-            message = (
-                f"The {game.describe(seen[cell])} piece stands on "
-                f"{cells_in_words(game.grid, twins)}, but a set has only one. "
-                f"Take the one on {name(cell)} off."
+            message = phrase(
+                "I see {piece} twice, but a set has only one. Take off the one {where}.",
+                piece=the_piece(game, seen[cell]),
+                where=at(name(cell)),
             )
             return Fault("duplicate", twins, message)
     if new and owed != EMPTY and owed not in seen:
-        message = (
-            f"That is not the piece that was handed over. Take the one on {name(new[0])} off, "
-            f"and place the {game.describe(owed)} piece."
+        message = phrase(
+            "That is not the piece that was handed over. Take off the one {where}, "
+            "and place {piece}.",
+            where=at(name(new[0])),
+            piece=the_piece(game, owed),
         )
         return Fault("wrong_piece", tuple(new), message)
     return None

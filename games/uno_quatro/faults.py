@@ -12,8 +12,8 @@ from foureyes.engine.uno_quatro.tiles import (
     face_of,
     matches,
 )
-from foureyes.engine.uno_quatro.tray import Column, Tray, column_name
-from foureyes.engine.wording import listed
+from foureyes.engine.uno_quatro.tray import Column, Tray, the_column
+from foureyes.engine.wording import at, capitalised, joined, listed, phrase
 from foureyes.games.uno_quatro.steps import Played, may_swap, owes_swap
 from foureyes.referee.faults import JUMBLED, displaced
 from foureyes.referee.protocol import UNDER_WAY, Fault
@@ -43,10 +43,11 @@ def fault_in(game: Game, tray: Tray, last: Played | None, seen: Tray) -> Fault |
         return None if fault is _LEGAL else fault
     fault = displaced(game, tray.board, seen.board)
     if fault and fault.kind != JUMBLED and len(fault.cells) > _MOST_CELLS_NAMED:
-        where = ("column " if len(disturbed) == 1 else "columns ") + listed(
-            map(column_name, disturbed)
+        columns = listed(map(the_column, disturbed))
+        message = phrase(
+            "The tiles in {columns} are not as they were. Put them back.", columns=columns
         )
-        return replace(fault, message=f"The tiles in {where} are not as they were. Put them back.")
+        return replace(fault, message=message)
     return fault
 
 
@@ -83,7 +84,9 @@ def _among_new_tiles(tray: Tray, last: Played | None, seen: Tray) -> Fault | Non
     new = _new_tiles(tray, seen)
     if new and last and owes_swap(tray, last):
         swap_tile = describe_tile(tray.columns[last.column][-1])
-        message = f"The {swap_tile} called for a swap. Take the new tile out, and swap first."
+        message = phrase(
+            "The {tile} called for a swap. Take the new tile out, and swap first.", tile=swap_tile
+        )
         return Fault("no_swap", _changed(tray, seen), message)
     for column, stack in enumerate(seen.columns):
         for level in range(len(tray.columns[column]), len(stack)):
@@ -94,7 +97,7 @@ def _among_new_tiles(tray: Tray, last: Played | None, seen: Tray) -> Fault | Non
             # With the new tiles in one order it has the most neighbours, in another the fewest.
             first = tray.with_column(column, stack[: level + 1])
             if not grown.top_matches(column) and not first.top_matches(column):
-                return _no_match(grown, column, (cell,), "Take it out.")
+                return _no_match(grown, column, (cell,), phrase("Take it out."))
     return _strangers_side_by_side(tray, seen) if len(new) > 1 else None
 
 
@@ -107,33 +110,40 @@ def _strangers_side_by_side(tray: Tray, seen: Tray) -> Fault | None:
     ]
     for column in strangers:
         if column - 1 in strangers:
-            return _no_match(seen, column, (seen.top_cell(column),), "Take it out.")
+            return _no_match(seen, column, (seen.top_cell(column),), phrase("Take it out."))
     return None
 
 
 def _no_match(tray: Tray, column: int, cells: tuple[int, ...], remedy: str) -> Fault:
     tile, where = tray.columns[column][-1], tray.grid.cell_name(tray.top_cell(column))
-    message = f"The {describe_tile(tile)} at {where} matches no neighbour in colour or number."
-    return Fault("no_match", cells, f"{message} {remedy}", one_act=True)
+    message = phrase(
+        "The {tile} {where} matches no neighbour in colour or number.",
+        tile=describe_tile(tile),
+        where=at(where),
+    )
+    return Fault("no_match", cells, joined([message, remedy]), one_act=True)
 
 
 def _no_push(tray: Tray, cell: int, cells: tuple[int, ...]) -> Fault:
     tile, where = describe_tile(tray.board[cell]), tray.grid.cell_name(cell)
-    return Fault(
-        "no_push", cells, f"The {tile} at {where} has not been pushed down. Push it.", one_act=True
+    message = phrase(
+        "The {tile} {where} has not been pushed down. Push it.", tile=tile, where=at(where)
     )
+    return Fault("no_push", cells, message, one_act=True)
 
 
 def _after_swap(tray: Tray, seen: Tray, swap: tuple[int, int]) -> Fault | None:
     unswapped, cells = seen.swapped(*swap), _changed(tray, seen, swap)
-    first, second = map(column_name, swap)
+    columns = listed(map(the_column, swap))
     for column, tile in _new_tiles(tray, unswapped):
         if action_of(tile) == Action.SWAP:
             if tray.accepts(tile, column):
                 return None
-            remedy = f"Swap columns {first} and {second} back, and take it out."
+            remedy = phrase("Swap {columns} back, and take it out.", columns=columns)
             return _no_match(tray.landed(tile, column), column, _changed(tray, seen), remedy)
-    message = f"Columns {first} and {second} were swapped with no Swap tile. Swap them back."
+    message = capitalised(
+        phrase("{columns} were swapped with no Swap tile. Swap them back.", columns=columns)
+    )
     return Fault("swapped", cells, message, one_act=True)
 
 
@@ -156,11 +166,13 @@ def _is_mid_swap(tray: Tray, seen: Tray, disturbed: list[int], last: Played | No
 def _in_one_column(tray: Tray, last: Played | None, seen: Tray, column: int) -> Fault | None:
     """A tile has gone, and those above it have dropped."""
     before, now = tray.columns[column], seen.columns[column]
-    cells, name = _changed(tray, seen, (column,)), column_name(column)
-    remedy = f"Put the {describe_tile(before[0])} back at the bottom"
-    message = f"Column {name} was pushed with no Push tile. {remedy}."
+    cells, name = _changed(tray, seen, (column,)), capitalised(the_column(column))
+    remedy = phrase("Put the {tile} back at the bottom.", tile=describe_tile(before[0]))
+    message = joined([phrase("{column} was pushed with no Push tile.", column=name), remedy])
     pushed = Fault("pushed", cells, message, one_act=True)
-    no_match = _no_match(seen, column, cells, f"Take it out. {remedy}.") if now else None
+    no_match = (
+        _no_match(seen, column, cells, joined([phrase("Take it out."), remedy])) if now else None
+    )
     if len(now) == len(before) and _begins(now, before[1:]):
         if action_of(now[-1]) != Action.PUSH:
             return pushed
@@ -173,5 +185,9 @@ def _in_one_column(tray: Tray, last: Played | None, seen: Tray, column: int) -> 
     tile, where = before[gone[-1]], tray.grid.cell_name(tray.cell(column, gone[-1]))
     if gone[-1] == len(now) and tile in (new for _, new in _new_tiles(tray, seen)):
         return None  # It has been moved to another column.
-    message = f"The {describe_tile(tile)} has been taken out of {where}. Put it back."
+    message = phrase(
+        "The {tile} has been taken out. Put it back {where}.",
+        tile=describe_tile(tile),
+        where=at(where),
+    )
     return Fault("removed", cells, message, one_act=True)

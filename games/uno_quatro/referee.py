@@ -14,13 +14,14 @@ from foureyes.engine.uno_quatro.notation import parse_box
 from foureyes.engine.uno_quatro.seat import Seat
 from foureyes.engine.uno_quatro.tiles import Box, Tile, action_of, format_tile
 from foureyes.engine.uno_quatro.tray import Tray, column_name, other_side, runs_of_four
+from foureyes.engine.wording import phrase, who
 from foureyes.games.uno_quatro import words as say
 from foureyes.games.uno_quatro.expectation import as_discs, listed
 from foureyes.games.uno_quatro.faults import fault_in
 from foureyes.games.uno_quatro.lines import MadeLine, lines_made
 from foureyes.games.uno_quatro.steps import Played, may_swap, next_steps, owes_swap
 from foureyes.referee import events
-from foureyes.referee.events import Event, cell_names, event
+from foureyes.referee.events import Event, cell_names
 from foureyes.referee.protocol import (
     Action,
     Clues,
@@ -181,14 +182,18 @@ class UnoQuatroReferee(Referee):
 
     def buttons(self) -> Mapping[str, Action]:
         others = [player for player in range(1, self.players + 1) if player != self.player]
-        buttons = {} if self.over else {"Pass": Action("pass")}
+        buttons: dict[str, Action] = {} if self.over else {phrase("Pass"): Action("pass")}
         if self.players > 2 and not self.over:
-            buttons |= {f"It is Player {p}'s turn": Action("turn", p) for p in others}
+            buttons |= {
+                phrase("It is {player}'s turn", player=who(p)): Action("turn", p) for p in others
+            }
         if self.last and (self.over or self.players == 2):
             rest = (p for p in range(1, self.players + 1) if p != self.last.player)
-            buttons |= {f"That was Player {p}'s move": Action("credit", p) for p in rest}
+            buttons |= {
+                phrase("That was {player}'s move", player=who(p)): Action("credit", p) for p in rest
+            }
         full = EMPTY not in self.board and not self.over
-        return buttons | ({"End the game": Action("end")} if full else {})
+        return buttons | ({phrase("End the game"): Action("end")} if full else {})
 
     def details(self, seconds: float) -> Mapping[str, Any]:
         return {
@@ -274,18 +279,17 @@ class UnoQuatroReferee(Referee):
         if self._made and not self.over:
             return self._declare(self._made[0].line.cells)
         if not self.over and (EMPTY not in self.board or self._no_tile_fits):
-            why = "The tray is full" if EMPTY not in self.board else "No tile that is left fits"
-            return replace(self, drawn=True), [event("drawn", f"{why}. It is a draw.")]
+            return replace(self, drawn=True), [say.drawn(full=EMPTY not in self.board)]
         return self, []
 
     def _prompt(self) -> str:
         if self.over:
-            return "A draw." if self.winner is None else f"Player {self.winner} has won."
+            return events.result_in_words(self.winner)
         if self.last and owes_swap(self.tray, self.last):
-            return f"Player {self.last.player} to swap two columns."
+            return phrase("{player} to swap two columns.", player=who(self.last.player))
         if self.victim:
-            return f"Player {self.player} loses two tiles, and plays with one."
-        return f"Player {self.player} to play."
+            return phrase("{player} loses two tiles, and plays with one.", player=who(self.player))
+        return phrase("{player} to play.", player=who(self.player))
 
     @property
     def _plain(self) -> bool:

@@ -108,6 +108,12 @@ def turn(player: int) -> Event:
     return event("turn", phrase("It is {player}'s turn.", player=who(player)), player=player)
 
 
+def drawn(*, full: bool) -> Event:
+    if full:
+        return event("drawn", phrase("The tray is full. It is a draw."))
+    return event("drawn", phrase("No tile that is left fits. It is a draw."))
+
+
 def false_call() -> Event:
     return event("unclear", phrase("I see no four in a row."), kind="false_call", cells=[])
 

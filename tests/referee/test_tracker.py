@@ -84,8 +84,8 @@ def test_one_clear_photo_flags_a_fault_and_another_clears_it(players, changes, k
 
 def test_a_fault_says_how_to_put_it_right(players):
     (said,) = players.photo("a4=.", "c4=2")
-    assert "from a4 to c4" in said.message
-    assert "tall light square solid piece back on a4" in said.message
+    assert "A piece has moved." in said.message
+    assert "tall light square solid piece back in the far left corner (a4)" in said.message
 
 
 def test_a_fault_is_mended_on_a_hidden_cell_above_which_no_piece_shows(players):
@@ -181,7 +181,7 @@ def test_moves_made_between_two_photos_are_marked_as_guessed(players):
 def test_of_moves_seen_together_the_winning_one_is_taken_for_the_last_and_asked_about():
     players = Players()
     players.play("a4=2", "b4=7", "c4=b")
-    assert players.photo("d4=e", "a1=0")[-1].message == "Who played on d4?"
+    assert players.photo("d4=e", "a1=0")[-1].message == "Who played in the far right corner (d4)?"
     assert only(players.table.answer("Player 1"), "won")["player"] == 1
 
 
@@ -231,7 +231,10 @@ def with_a_hidden_piece(sides=False):
 def test_a_line_after_a_hidden_piece_names_no_winner_until_the_question_is_answered():
     players, events = with_a_hidden_piece()
     assert "won" not in names(events)
-    assert players.table.state()["question"]["message"] == "Is there a piece on a1?"
+    assert (
+        players.table.state()["question"]["message"]
+        == "Is there a piece in the near left corner (a1)?"
+    )
     assert only(players.table.answer("Yes"), "won")["player"] == 1
 
 

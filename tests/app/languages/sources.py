@@ -18,6 +18,7 @@ OPTIONS = {"template_string": True, "parse_template_string": True}
 WHOLE_SENTENCES = ("games/*/decoder.py", "vision/reader.py", "vision/reading/camera_advice.py")
 # And so is what `referee/history.py` says.
 HISTORY = [
+    "there is nothing to undo",
     "Taken back. It is {player}'s turn.",
     *(f"{a} game of {GAMES.named(name).title}." for name in GAMES for a in ("A new", "Joining a")),
 ]

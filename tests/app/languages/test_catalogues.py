@@ -1,5 +1,6 @@
 import re
 import shutil
+from random import Random
 
 import pytest
 from babel.messages.pofile import read_po
@@ -10,8 +11,11 @@ from foureyes.calibration.profile import Profile
 from foureyes.engine.quarto.rules import quartos
 from foureyes.games.registry import GAMES
 from foureyes.profiles.wording import Wording
+from foureyes.referee.protocol import Settings
+from foureyes.referee.table import Table
 from tests.app.languages.sources import messages
 from tests.referee.play import TALL_ROW, Players
+from tests.referee.sight import photo_of
 
 THREAT = ("advise", "27b./..../..../....", "--hand", "e")
 
@@ -66,3 +70,22 @@ def test_french_agrees_in_number_and_leaves_names_and_the_owners_words_alone():
     assert "claire ronde à plots dans le coin arrière droit (d4)" in lego.theirs(placed.message)
     (quarto,) = quartos(GAMES.named("quarto").parse_board("89ae/..../..../...."))
     assert lego.theirs(quarto.describe()) == "quatre pièces à plots dans la rangée 4"
+
+
+@pytest.mark.parametrize("game", list(GAMES))
+def test_all_that_is_said_of_a_game_with_faults_is_by_name_in_french_and_has_no_coordinate(game):
+    rules, random, shown = GAMES.named(game), Random(3), []
+    table = Table(GAMES, Settings(game, rules.rule_sets[-1], names=("Ann", "Bob")))
+    position = rules.start(rules.rule_sets[-1], 2)
+    for turn in range(9):
+        wrong = [*position.board]
+        for cell in random.sample(range(len(wrong) - 7, len(wrong)), 2):
+            wrong[cell] = random.choice(position.board + (1, 2) * 4)
+        for board in [position.board, *[wrong, position.board] * (turn % 2)]:
+            shown += [said.message for said in table.see(photo_of(rules.grid, board), turn)]
+            state = table.state()
+            shown += [state["prompt"], *(button["label"] for button in state["controls"])]
+        position = position.play(random.choice(position.legal_moves()))
+    assert "illegal" in {said["event"] for said in state["events"]}
+    for sentence in map(Wording(None, language="fr", coordinates=False).theirs, shown):
+        assert not re.search(r"\b([a-h][1-8]|the|is|to|and|Player|Joueur)\b", sentence), sentence

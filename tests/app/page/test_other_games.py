@@ -56,13 +56,14 @@ def test_uno_quatro_keeps_a_hand_on_its_own_phone_and_takes_a_pass(live, visit, 
     expect(mine.get_by_label("Type your hand")).to_have_value("r4 b1p")
     mine.get_by_role("button", name="Advise me").click()
     expect(mine.locator("#advice")).to_have_text("It is Bob's turn.")
+    shared.get_by_role("button", name="Undo").click()
+    table.until(lambda: table.named("taken_back"))
     table.show(opening[-1], "uno-quatro")
     expect(mine.locator(".hand .tile")).to_have_count(3)
     screen = visit(f"{table.server.url}screen")
     expect(screen.locator("#diagram .tile")).to_have_count(5)
     assert screen.locator(".hand").count() == 0
     table.show(last, "uno-quatro")
-    table.watcher.do(lambda table: table.answer("Ann") if table.question else [])
     expect(shared.locator("#diagram .line")).to_have_count(4)
     expect(shared.locator(".player.active")).to_contain_text("Ann★ Winner")
 

@@ -97,7 +97,7 @@ def test_a_fault_is_shown_until_it_is_put_right(live, visit, shoot):
     page = visit(table.server.url)
     for board in [EMPTY, *DIAGONAL[:3], "..../..a./.7../..2."]:
         table.show(board)
-    expect(page.locator(".notice.fault")).to_contain_text("a1")
+    expect(page.locator(".notice.fault")).to_contain_text("back in the near left corner.")
     expect(cell(page, "a1")).to_have_attribute("aria-label", re.compile("at fault"))
     shoot(page, "fault")
     table.show(DIAGONAL[2])
@@ -146,7 +146,7 @@ def test_a_question_is_shown_and_one_tap_answers_it(live, visit, shoot, screen):
     for board in (EMPTY, *DIAGONAL[:3], "0..f/..a./.7../2..."):
         table.show(board)
     question = page.locator(".notice.question")
-    expect(question).to_contain_text("Who played on d4?")
+    expect(question).to_contain_text("Who played in the far right corner?")
     assert not table.named("won")
     assert_on_one_screen(page, ".notice.question button")
     shoot(page, f"question-{screen['width']}")

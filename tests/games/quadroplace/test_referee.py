@@ -183,7 +183,9 @@ def test_faults_while_placing_are_named(touch, kind):
 def test_a_fault_says_how_to_put_it_right():
     photos = moving()
     photos.touch(dark="d4", off="c3")
-    assert photos.said[0]["message"].endswith("Move the piece on d4 back to c3.")
+    assert photos.said[0]["message"].endswith(
+        "and put it back in row 3 from the near edge, cell 3 from the left edge (c3)."
+    )
 
 
 def test_a_piece_may_be_lifted_and_put_down_later():

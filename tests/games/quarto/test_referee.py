@@ -127,7 +127,10 @@ def test_a_doubtful_quarto_is_asked_about_and_a_better_view_drops_it():
     players = before_the_win()
     events = players.photo("d4=c", reads=MISREAD)
     assert only(events, "question") == {"options": ["Yes", "No"], "cells": ROW}
-    assert events[-1].message == "Are the pieces on a4, b4, c4 and d4 all tall?"
+    assert (
+        events[-1].message
+        == "Are the pieces in the row along the far edge (a4, b4, c4, d4) all tall?"
+    )
     assert names(players.photo()) == ["corrected"]
     assert players.table.state()["question"] is None
     assert only(players.table.finish(), "ended")["winner"] is None

@@ -156,16 +156,16 @@ def test_a_push_reveals_a_misread_symbol():
 @pytest.mark.parametrize(
     ("rows", "kind", "cell", "words"),
     [
-        ("g1 . r4 . y5/r1 . b2 . y0", "no_match", "c2", "red 4 at c2 matches no neighbour"),
+        ("g1 . r4 . y5/r1 . b2 . y0", "no_match", "c2", "(c2) matches no neighbour"),
         ("r4p . . . y5/g1 . b2 . y0", "no_match", "a2", "red 1 back at the bottom"),
-        ("r4s . g1 . y5/b2 . r1 . y0", "no_match", "a2", "Swap columns a and c back"),
-        (". . . . y5/r1 . b2 . y0", "removed", "a2", "green 1 has been taken out of a2"),
-        (". . . . y5/g1 . b2 . y0", "removed", "a1", "red 1 has been taken out of a1"),
-        ("g1 . . . y5/r1 . . . y0", "removed", "c1", "blue 2 has been taken out of c1"),
-        ("b3 . g1 . y5/b2 . r1 . y0", "swapped", "a1", "a and c were swapped with no Swap tile"),
-        ("y5 . . . g1/y0 . b2 . r1", "swapped", "e2", "a and e were swapped with no Swap tile"),
-        ("g3 . . . y5/g1 . b2 . y0", "pushed", "a2", "a was pushed with no Push tile"),
-        ("g1 . . . y5/r1 . . . y0 . b2", "moved", "g1", "from c1 to g1"),
+        ("r4s . g1 . y5/b2 . r1 . y0", "no_match", "a2", "(a) and column 3 from the left (c) back"),
+        (". . . . y5/r1 . b2 . y0", "removed", "a2", "green 1 has been taken out"),
+        (". . . . y5/g1 . b2 . y0", "removed", "a1", "red 1 has been taken out"),
+        ("g1 . . . y5/r1 . . . y0", "removed", "c1", "Put it back in column 3"),
+        ("b3 . g1 . y5/b2 . r1 . y0", "swapped", "a1", "(c) were swapped with no Swap tile"),
+        ("y5 . . . g1/y0 . b2 . r1", "swapped", "e2", "(e) were swapped with no Swap tile"),
+        ("g3 . . . y5/g1 . b2 . y0", "pushed", "a2", "(a) was pushed with no Push tile"),
+        ("g1 . . . y5/r1 . . . y0 . b2", "moved", "g1", "Put the blue 2 back in column 3"),
     ],
 )
 def test_a_fault_is_named_and_seen_to_be_put_right(rows, kind, cell, words):
@@ -300,7 +300,9 @@ def test_a_swap_that_could_have_left_no_trace_is_asked_about(answer, events):
 def test_a_doubtful_line_is_asked_about_and_won_by_the_answer():
     game = Game("r1 g1 b1")
     assert game.show("r1 g1 b1 b7", d1={"b7": 0.6, "b1": 0.4}) == ["placed", "question"]
-    assert game.said[-1].message == "Are the pieces on a1, b1, c1 and d1 all number 1?"
+    assert (
+        game.said[-1].message == "Are the pieces on the marked cells (a1, b1, c1, d1) all number 1?"
+    )
     said = game.table.answer("Yes")
     assert (said[-1].name, said[-1].fields["player"]) == ("won", 2)
 
