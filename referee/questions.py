@@ -9,7 +9,7 @@ from foureyes.engine.grid import EMPTY
 from foureyes.engine.wording import of_several, phrase, who
 from foureyes.referee.events import cells_at
 from foureyes.referee.hypothesis import Hypothesis
-from foureyes.referee.priors import LIKELY, RESULT
+from foureyes.referee.priors import CERTAIN, LIKELY, RESULT
 from foureyes.referee.protocol import Action, Claim, Floats, Question, Trait
 
 Weighed = Sequence[tuple[float, Hypothesis]]
@@ -80,7 +80,9 @@ def _candidates(beam: Weighed, winning: Hypothesis) -> Iterator[Question]:
         if e.fields.get("cells")
     ]
     line = tuple(map(grid.parse_cell, said[-1].fields["cells"])) if said else ()
-    if traits := [trait for trait in referee.traits if trait.wins and line]:
+    # Where calls count, a line that may yet be called must not be pointed out.
+    secret = sum(weight for weight, held in beam if held.referee.callable) > 1 - CERTAIN
+    if traits := [trait for trait in referee.traits if trait.wins and line and not secret]:
         trait = max(traits, key=lambda trait: winning.chance(Claim(line, trait.contents)))
         message = phrase(
             "Are the pieces {where} all {kind}?",

@@ -123,3 +123,12 @@ def test_neither_the_state_nor_the_record_gives_a_live_line_away(tmp_path, mode)
         return json.dumps([shown, names(events), events[-1].fields["winner"]])
 
     assert seen_by_others("d4=e") == seen_by_others("d4=c")
+
+
+@pytest.mark.parametrize("mode", ["strict", "family"])
+def test_no_question_names_a_line_that_may_still_be_live(mode):
+    # Two pieces come at once, so the line may have been played past, or may be there to call.
+    players = Players(**{mode: True})
+    players.play(*TALL_ROW[:4])
+    said = players.photo("d4=e", "b1=1", reads={"d4": ({"e": 0.4, "c": 0.6}, 1)})
+    assert all(len(each.fields["cells"]) == 1 for each in said if each.name == "question")
