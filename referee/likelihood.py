@@ -152,8 +152,10 @@ class Evidence:
     def of(cls, seen: Observation, weights: Weights | None = None) -> "Evidence":
         weights, grid = weights or fitted(), seen.reading.grid
         covered = np.zeros(grid.size, bool) if seen.covered is None else seen.covered
-        against = total(identity_features(seen.reading.probabilities), weights["identity"])
-        against = against * np.exp(total(trust_features(seen), weights["trust"]))[:, None]
+        # Each game has a reader of its own, which errs in its own way.
+        identity = weights.get(f"identity, {grid.game}", weights["identity"])
+        against = total(identity_features(seen.reading.probabilities), identity)
+        against = against * np.exp(total(trust_features(seen), identity))[:, None]
         against = against + total(spare_features(seen), weights["spares"])
         against -= against.min(axis=1, keepdims=True)
         novelty = np.clip(total(novelty_features(seen), weights["novelty"]), 0, 1)
@@ -167,7 +169,7 @@ class Evidence:
         return cls(
             total(presence_features(seen), weights["presence"]) * ~covered,
             np.logaddexp(
-                -against * ~covered[:, None], weights["other"]["misread"] - np.log(against.shape[1])
+                -against * ~covered[:, None], identity["misread"] - np.log(against.shape[1])
             ),
             novelty * ~covered,
             np.where(covered, 1, repeats),

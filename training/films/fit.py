@@ -63,7 +63,9 @@ def samples_of(film: StoredFilm) -> list[Sample]:
 def fit(films: Sequence[list[Sample]]) -> Weights:
     samples = [sample for film in films for sample in film if not sample.misplaced]
     weights: Weights = {"presence": _presence(samples), "change": {}, "stir": {}}
-    weights |= _identity(samples)
+    weights["identity"], weights["other"] = _identity(samples), {}
+    for game in sorted({sample.film.game for sample in samples if _has_kinds(sample)}):
+        weights[f"identity, {game}"] = _identity([s for s in samples if s.film.game == game])
     weights["spares"] = _waiting(samples)
     weights["novelty"], fading = _novelty(films, weights)
     weights["other"] |= fading | _taken(films) | _seats(films)
@@ -112,10 +114,14 @@ def _presence(samples: Sequence[Sample]) -> dict[str, float]:
     return _minimised(loss, dict.fromkeys(features, 0.0))
 
 
-def _identity(samples: Sequence[Sample]) -> Weights:
-    """The sides of a board of counters are named only by contrast, and are left out."""
+def _has_kinds(sample: Sample) -> bool:
+    """The two sides of a board of counters are named only by contrast."""
+    return len(sample.seen.reading.grid.contents) > 3
+
+
+def _identity(samples: Sequence[Sample]) -> dict[str, float]:
     groups = []
-    for pieces in {len(s.seen.reading.grid.contents) for s in samples} - {3}:
+    for pieces in {len(s.seen.reading.grid.contents) for s in samples if _has_kinds(s)}:
         some = [s for s in samples if len(s.seen.reading.grid.contents) == pieces][::2]
         picks = [sample.shown & (sample.board > 0) for sample in some]
         rows = np.concatenate(
@@ -138,11 +144,7 @@ def _identity(samples: Sequence[Sample]) -> Weights:
     found = _minimised(
         loss, dict.fromkeys(features, 1.0) | dict.fromkeys(trust, 0.0) | {"misread": -10.0}
     )
-    return {
-        "identity": {name: abs(found[name]) for name in features},
-        "trust": {name: found[name] for name in trust},
-        "other": {"misread": found["misread"]},
-    }
+    return found | {name: abs(found[name]) for name in features}
 
 
 def _waiting(samples: Sequence[Sample]) -> dict[str, float]:
