@@ -12,7 +12,6 @@ from foureyes.calibration.pose import (
     BoardPose,
     Points,
     camera_misfits,
-    cell_centres,
     corner_centres,
     transform,
 )
@@ -37,7 +36,8 @@ _BASES = [
 def fit_homography(nodes: Points, points: Points, weights: Points | None = None) -> Points:
     """The least-squares map from nodes to points, both of shape (n, 2).
 
-    Perspective is held back slightly, so that three points, or two short rows, give a sane fit.
+    `weights` has one for each point, or one for each of its two coordinates. Perspective is held
+    back slightly, so that three points, or two short rows, give a sane fit.
     """
     weights = np.ones(len(nodes)) if weights is None else weights
     node_mean, point_mean = nodes.mean(axis=0), points.mean(axis=0)
@@ -47,7 +47,7 @@ def fit_homography(nodes: Points, points: Points, weights: Points | None = None)
     system = np.zeros((len(nodes), 2, 8))
     system[:, 0, :3] = system[:, 1, 3:6] = source
     system[:, :, 6:] = -target[:, :, None] * source[:, None, :2]
-    rows = (system * weights[:, None, None]).reshape(-1, 8)
+    rows = (system * weights.reshape(len(nodes), -1, 1)).reshape(-1, 8)
     normal = rows.T @ system.reshape(-1, 8) + np.diag([1e-9] * 6 + [0.05] * 2)
     centred = np.append(np.linalg.solve(normal, rows.T @ target.ravel()), 1).reshape(3, 3)
     to_points = np.array([[scale, 0, point_mean[0]], [0, scale, point_mean[1]], [0, 0, 1]])
@@ -73,6 +73,22 @@ def grids_through(points: Points, strengths: Points, rows: int, columns: int) ->
             if len(members) >= 0.75 * rows * columns:
                 explained[members] = True
             yield from _windows(nodes, points[members], strengths[members], rows, columns)
+
+
+def grids_within(outline: Points, rows: int, columns: int) -> Iterator[Points]:
+    """Homographies for the two grids that fill a convex outline of shape (n, 2), one on its side.
+
+    Cells that show no marks can only be placed so.
+    """
+    corners = cv2.approxPolyN(outline.astype(np.float32), 4).reshape(-1, 2)
+    if len(corners) != 4:
+        return
+    if cv2.contourArea(corners, oriented=True) < 0:
+        corners = corners[::-1]
+    centres = corner_centres(rows, columns)
+    rim = centres + np.sign(centres - 0.5) / 2
+    for first in (0, 1):
+        yield _upright(fit_homography(rim, np.roll(corners, -first, axis=0)), rows, columns)
 
 
 def _grow(
@@ -149,26 +165,24 @@ def _upright(homography: Points, rows: int, columns: int) -> Points:
     return homography @ np.block([[turn, (middle - turn @ middle)[:, None]], [np.array([0, 0, 1])]])
 
 
-def polished(pose: BoardPose, heat_at: Callable[[Points], Points]) -> BoardPose:
-    """The nearby grid whose cells lie on most heat, for a map too blurred to have clean peaks.
+def polished(pose: BoardPose, nodes: Points, worth: Callable[[Points], Points]) -> BoardPose:
+    """The nearby grid that is worth most, for a map too blurred to have clean peaks.
 
-    `heat_at` takes picture pixels of shape (n, 2). This is the cross-entropy method, over where
-    the four corners lie in the old grid's coordinates.
+    `worth` takes the picture pixels at which many grids put the board points `nodes`, of shape
+    (grids, nodes, 2), and gives each grid up to about 1. This is the cross-entropy method, over
+    where the four corners lie in the old grid's coordinates.
     """
     rng = np.random.default_rng(0)
     corners = corner_centres(pose.rows, pose.columns)
-    nodes = np.column_stack(
-        [cell_centres(pose.rows, pose.columns), np.ones(pose.rows * pose.columns)]
-    )
+    nodes = np.column_stack([nodes, np.ones(len(nodes))])
     mean, spread = corners.ravel(), np.eye(8) * _FIRST_STRAY
     for _ in range(_ROUNDS):
         tried = mean + rng.standard_normal((_TRIED, len(spread))) @ spread
         tried[0] = mean
         homographies = pose.homography @ _homographies(corners, tried.reshape(-1, 4, 2))
         mapped = nodes @ homographies.transpose(0, 2, 1)
-        heat = heat_at((mapped[..., :2] / mapped[..., 2:]).reshape(-1, 2)).reshape(_TRIED, -1)
         odd = np.log1p(camera_misfits(homographies, pose.picture_size).min(axis=1))
-        best = np.argsort(_ODD_CAMERA * odd - np.sqrt(heat).mean(axis=1))[:_KEPT]
+        best = np.argsort(_ODD_CAMERA * odd - worth(mapped[..., :2] / mapped[..., 2:]))[:_KEPT]
         mean, spread = tried[best].mean(axis=0), (tried[best] - mean) / np.sqrt(_KEPT)
     homography = pose.homography @ _homographies(corners, mean.reshape(1, 4, 2))[0]
     return replace(pose, homography=homography)

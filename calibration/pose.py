@@ -6,6 +6,7 @@ tray), and z the height above the board. The first cell's centre is the origin.
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import hypot
 from typing import Any
 
 import cv2
@@ -101,7 +102,7 @@ class BoardPose:
         )
         return cls(np.asarray(homography, float), rows, columns, picture_size)
 
-    @property
+    @cached_property
     def corners(self) -> Points:
         """Shape (4, 2), picture pixels."""
         return transform(self.homography, corner_centres(self.rows, self.columns))
@@ -124,13 +125,14 @@ class BoardPose:
         mapped = points @ self.projection[:, :3].T + self.projection[:, 3]
         return mapped[..., :2] / mapped[..., 2:]
 
-    @property
+    @cached_property
     def cell_pixels(self) -> float:
         """The width of a cell in the middle of the board, where it is not foreshortened."""
         steps = self.project(self.middle + np.eye(2) / 2) - self.project(
             self.middle - np.eye(2) / 2
         )
-        return float(np.linalg.norm(steps, 2))
+        (a, b), (c, d) = steps.tolist()
+        return (hypot(a + d, b - c) + hypot(a - d, b + c)) / 2  # the larger singular value
 
     @property
     def is_plausible(self) -> bool:
@@ -148,6 +150,11 @@ class BoardPose:
         """The grid that lies `step` cells along."""
         move = np.array([[1, 0, step[0]], [0, 1, step[1]], [0, 0, 1]])
         return BoardPose(self.homography @ move, self.rows, self.columns, self.picture_size)
+
+    def turned(self, quarters: int) -> "BoardPose":
+        """The grid that starts so many corners further clockwise, with as many rows."""
+        corners = np.roll(self.corners, -quarters, axis=0)
+        return BoardPose.from_corners(corners, self.rows, self.columns, self.picture_size)
 
     def distance_to(self, other: "BoardPose") -> float:
         """How far the two grids' corners lie apart at worst, in cells, however they are turned."""

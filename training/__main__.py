@@ -13,66 +13,104 @@ from foureyes.games.registry import GAMES
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 Runs = Annotated[Path, typer.Option(help="The folder for scenes and checkpoints.")]
 Out = Annotated[Path, typer.Option(help="Where the ONNX files go.")]
+Weights = Annotated[Path, typer.Option(help="The folder for the finished float weights.")]
 Networks = Annotated[list[str] | None, typer.Argument(help="All of them, if left out.")]
 Share = Annotated[
     float, typer.Option(min=0.0001, max=1, help="Of the scenes and steps, for a trial run.")
 ]
 
-MODELS = Path("models")
-SCENES = {"quarto": 15500, "uno-quatro": 3000, "quadroplace": 1400, "none": 1200}
-FURTHER_SCENES = {"quarto": 15500, "uno-quatro": 2400, "quadroplace": 3200, "none": 250}
-TEST_SCENES = 150
-READERS = "quarto", "uno-quatro", "quadroplace"
+MODELS, WEIGHTS = Path("models"), Path("training/weights")
+NETWORKS = "dish-finder", "finder", "quarto", "uno-quatro", "quadroplace"
+SCENES = {
+    "quarto": range(15500),
+    "uno-quatro": range(8000),
+    "quadroplace": range(4600),
+    "none": range(1200),
+}
+FURTHER_SCENES = {
+    "quarto": range(40000, 41800),
+    "uno-quatro": range(40000, 43000),
+    "quadroplace": range(40000, 41200),
+    "none": range(2000, 2500),
+}
+"""The committed weights have seen these. Other seeds teach them more."""
+TEST_SCENES = 80
 
 
 def _render(runs: Path, seeds: dict[str, range], share: float) -> None:
+    """These training scenes, and the test scenes of every kind."""
     from training import scenes
 
     tests = range(scenes.FIRST_TEST_SEED, scenes.FIRST_TEST_SEED + TEST_SCENES)
-    for kind, training in seeds.items():
+    for kind in scenes.KINDS:
         print(f"rendering {kind}", flush=True)
-        for chosen in (training, tests):
+        for chosen in (seeds.get(kind, range(0)), tests):
             scenes.save(runs / "scenes", kind, chosen[: ceil(len(chosen) * share)])
 
 
-def _make(name: str, runs: Path, out: Path, share: float, start: Path | None = None) -> None:
-    from training import export, recipes, train
+def _train(name: str, runs: Path, weights: Path, share: float, start: Path | None = None) -> None:
+    from training import recipes, train, weight_files
 
     for network in [recipes.FACES] * (name == recipes.WITH_FACES) + [name]:
         recipe = recipes.RECIPES[network]
         steps = recipe.further_steps if start else recipe.steps
-        train.train(network, runs, ceil(steps * share), start)
-    out.mkdir(parents=True, exist_ok=True)
-    export.export(name, runs, out)
+        weight_files.save(train.train(network, runs, ceil(steps * share), start), weights, network)
 
 
-def _chosen(networks: list[str] | None, known: Collection[str]) -> Collection[str]:
-    if unknown := set(networks or ()) - set(known):
-        raise InputError(f"unknown network {min(unknown)!r}: choose from {', '.join(known)}")
-    return networks or known
+def _chosen(networks: list[str] | None) -> Collection[str]:
+    if unknown := set(networks or ()) - set(NETWORKS):
+        raise InputError(f"unknown network {min(unknown)!r}: choose from {', '.join(NETWORKS)}")
+    return networks or NETWORKS
 
 
 @app.command()
 def build(
-    networks: Networks = None, runs: Runs = Path("runs"), out: Out = MODELS, share: Share = 1
+    networks: Networks = None,
+    runs: Runs = Path("runs"),
+    out: Out = MODELS,
+    weights: Weights = WEIGHTS,
+    share: Share = 1,
 ) -> None:
-    """Render, train and export. Run it again to resume."""
-    chosen = _chosen(networks, ["finder", *READERS])
-    _render(runs, {kind: range(count) for kind, count in SCENES.items()}, share)
+    """Render, train from a pretrained ResNet, and export. Run it again to resume."""
+    chosen = _chosen(networks)
+    _render(runs, SCENES, share)
     for name in chosen:
-        _make(name, runs, out, share)
+        _train(name, runs, weights, share)
+        export([name], runs, out, weights, share)
 
 
 @app.command()
 def refine(
-    networks: Networks = None, runs: Runs = Path("runs/refine"), out: Out = MODELS, share: Share = 1
+    networks: Networks = None,
+    runs: Runs = Path("runs/refine"),
+    out: Out = MODELS,
+    weights: Weights = WEIGHTS,
+    start: Annotated[Path, typer.Option(help="The weights to go on from.")] = WEIGHTS,
+    share: Share = 1,
 ) -> None:
-    """Train the shipped cell readers further, on new scenes. Run it again to resume."""
-    chosen = _chosen(networks, READERS)
-    seeds = {kind: range(SCENES[kind], SCENES[kind] + n) for kind, n in FURTHER_SCENES.items()}
-    _render(runs, seeds, share)
+    """Train finished weights further, on new scenes, and export. Run it again to resume."""
+    chosen = _chosen(networks)
+    _render(runs, FURTHER_SCENES, share)
     for name in chosen:
-        _make(name, runs, out, share, MODELS / f"{name}.onnx")
+        _train(name, runs, weights, share, start)
+        export([name], runs, out, weights, share)
+
+
+@app.command()
+def export(
+    networks: Networks = None,
+    runs: Runs = Path("runs"),
+    out: Out = MODELS,
+    weights: Weights = WEIGHTS,
+    share: Share = 1,
+) -> None:
+    """Write the ONNX models from finished weights, with no training."""
+    from training.export import export
+
+    chosen = _chosen(networks)
+    _render(runs, {}, share)
+    for name in chosen:
+        export(name, weights, runs, out)
 
 
 @app.command()

@@ -1,4 +1,4 @@
-"""Writes a checkpoint as an ONNX model, with its probabilities calibrated."""
+"""Writes finished weights as an ONNX model, with its probabilities calibrated."""
 
 import io
 import warnings
@@ -13,8 +13,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from foureyes.games.registry import GAMES
-from foureyes.vision.reading.networks import FINDER
-from training.networks import CellReader
+from training import weight_files
+from training.networks import CellReader, Finder
 from training.quantise import quantised
 from training.recipes import FACES, RECIPES, WITH_FACES
 from training.render.game_set import UNKNOWN
@@ -33,9 +33,6 @@ def _temperature(logits: Tensor, truth: Tensor) -> float:
 def _calibrate(model: nn.Module, name: str, folder: Path) -> None:
     """Scale each head so that it is as sure as it is right, on scenes that it never trained on."""
     paths = RECIPES[name].scenes(folder, testing=True)
-    if not paths[name]:
-        print(f"{name}: not calibrated, because there are no test scenes")
-        return
     rng = np.random.default_rng(0)
     batches = [RECIPES[name].draw(rng, paths) for _ in range(_CALIBRATION_BATCHES)]
     outputs = [model(*(batch[key] for key in CellReader.INPUTS)) for batch in batches]
@@ -64,22 +61,23 @@ def _halve(model: onnx.ModelProto) -> None:
             model.graph.node.insert(0, widen)
 
 
-def _trained(name: str, folder: Path) -> nn.Module:
+def _trained(name: str, weights: Path) -> nn.Module:
     model = RECIPES[name].network().eval()
-    model.load_state_dict(torch.load(folder / f"{name}.pt")["model"])
+    weight_files.load(model, weights, name)
     return model
 
 
 @torch.no_grad()
-def export(name: str, folder: Path, destination: Path) -> None:
-    model = _trained(name, folder)
-    if name == FINDER:
+def export(name: str, weights: Path, folder: Path, destination: Path) -> None:
+    """`folder` holds the test scenes, which set the temperatures and the 8-bit ranges."""
+    model = _trained(name, weights)
+    if isinstance(model, Finder):
         inputs = {"pixels": torch.zeros(1, 64, 96, 3, dtype=torch.uint8)}
         outputs, axes = ["maps"], {"pixels": {1: "height", 2: "width"}}
     else:
         _calibrate(model, name, folder)
         if name == WITH_FACES:
-            model.faces = _trained(FACES, folder)
+            model.faces = _trained(FACES, weights)
         crop = GAMES.kind(name).network.crop
         pixels = torch.zeros(1, 5, crop.height, crop.width, 3, dtype=torch.uint8)
         inputs = {key: torch.ones(1, 5, 3) for key in CellReader.INPUTS} | {"pixels": pixels}
@@ -102,7 +100,7 @@ def export(name: str, folder: Path, destination: Path) -> None:
 def _write(exported: onnx.ModelProto, name: str, folder: Path, destination: Path) -> None:
     recipe, inputs = RECIPES[name], [given.name for given in exported.graph.input]
     batch = replace(recipe, examples=_RANGE_EXAMPLES).draw(
-        np.random.default_rng(0), recipe.scenes(folder)
+        np.random.default_rng(0), recipe.scenes(folder, testing=True)
     )
     examples = (
         {key: batch[key][index, None].numpy() for key in inputs} for index in range(_RANGE_EXAMPLES)
@@ -110,6 +108,7 @@ def _write(exported: onnx.ModelProto, name: str, folder: Path, destination: Path
     exported = quantised(exported, examples)
     _halve(exported)
     onnx.checker.check_model(exported)
+    destination.mkdir(parents=True, exist_ok=True)
     partial = destination / f"{name}.part"
     partial.write_bytes(exported.SerializeToString())
     partial.replace(destination / f"{name}.onnx")

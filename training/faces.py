@@ -9,57 +9,76 @@ from typing import Any
 import cv2
 import numpy as np
 
-from foureyes.engine.uno_quatro.grid import TILE_ACTIONS, TILE_COLOURS, TILE_NUMBERS
+from foureyes.engine.uno_quatro.tiles import action_of, colour_of, number_of
 from foureyes.games.registry import GAMES
 from training.networks import FaceReader
 from training.render import meshes, sensor
+from training.render.card_art import CardArt
 from training.render.chance import Rng, chance, household_colour, log_uniform, pick
 from training.render.game_set import UNKNOWN
+from training.render.meshes import Array
+from training.render.paint import Paint
 from training.render.scene import Texture
 from training.render.textures import ink
 from training.render.tile_art import TileArt
-from training.samples import Example
+from training.render.tray import boxed_tile
+from training.samples import UPSIDE_DOWN, Example
 
-_DESIGNS, _FACES_OF_EACH = 20_000, 5
+_DESIGNS, _FACES_OF_EACH = 16_000, 4
 _CROP = GAMES.kind("uno-quatro").network.crop
 _CELL_PIXELS = _CROP.width / (2 * _CROP.half_width)
+# Of the 96 pixels of a neighbouring face, so many can show in a crop.
+_BESIDE = 24
 
 
 @cache
-def _design(number: int) -> tuple[Any, list[tuple[Texture, int, int]]]:
-    """A tile's outline, and some faces with their number and action."""
+def _design(number: int) -> tuple[Texture, list[tuple[Texture, int, int]]]:
+    """A mask of a tile's outline, and some faces with their number and action."""
     rng = np.random.default_rng([len("faces"), number])
-    outline = meshes.circle() if chance(rng, 0.3) else meshes.square(rng.uniform(0.05, 0.6))
-    art = TileArt(rng, False, outline)
+    outline = meshes.circle() if chance(rng, 0.15) else meshes.square(rng.uniform(0.05, 0.6))
+    art = pick(rng, [CardArt, TileArt], [3, 1])(rng, False, outline)
+    mask = Paint(1, np.zeros(3), 96)
+    mask.shape(outline, (0, 0), 0.99, np.ones(3))
     if chance(rng, 0.02):  # plain discs
-        return outline.points, [(art.back(rng), UNKNOWN, 0), (art.blank(rng), UNKNOWN, 0)]
-    faces = []
-    for _ in range(_FACES_OF_EACH):
-        hue, digit = int(rng.integers(len(TILE_COLOURS))), pick(rng, TILE_NUMBERS)
-        action = pick(rng, range(len(TILE_ACTIONS)), [1.7, 1, 1, 1])
-        faces.append((art.face(hue, digit, action), digit, action))
-    return outline.points, faces
+        return mask.pixels[..., 0].copy(), [
+            (art.back(rng), UNKNOWN, 0),
+            (art.blank(rng), UNKNOWN, 0),
+        ]
+    tiles = [boxed_tile(rng) for _ in range(_FACES_OF_EACH)]
+    named = [(colour_of(tile), number_of(tile), action_of(tile)) for tile in tiles]
+    return mask.pixels[..., 0].copy(), [(art.face(*name), *name[1:]) for name in named]
+
+
+def _among(rng: Rng, face: Texture, others: list[Texture], mask: Texture, gaps: Array) -> Texture:
+    """The face in the middle of its tray. `gaps` to the next tiles, across and down, in pixels."""
+    size, frame = len(face), ink(household_colour(rng) * rng.random())
+    tray = np.empty((4 * size, 4 * size, 3), np.uint8)
+    cv2.rectangle(tray, (size, size), (3 * size, 3 * size), frame, -1)
+    for step in ((0, 0), (0, 1), (0, -1), (1, 0), (-1, 0)):
+        if step == (0, 0) or chance(rng, 0.75):
+            x, y = 3 * size // 2 + np.rint(step * (size + gaps)).astype(int)
+            shown = face if step == (0, 0) else others[rng.integers(len(others))]
+            cv2.copyTo(shown, mask, tray[y : y + size, x : x + size])
+    around = slice(3 * size // 2 - _BESIDE, 5 * size // 2 + _BESIDE)
+    return np.asarray(cv2.cvtColor(tray[around, around], cv2.COLOR_RGB2BGR))
 
 
 def example(rng: Rng) -> Example:
-    outline, faces = _design(int(rng.integers(_DESIGNS)))
-    face, digit, action = pick(rng, faces)
+    mask, faces = _design(int(rng.integers(_DESIGNS)))
+    face, digit, action = faces[rng.integers(len(faces))]
+    # The tile's share of its cell, across and down. In a slotted tray it touches the next.
+    shares = np.array([rng.uniform(0.76, 0.97), 1])
+    shares = shares if chance(rng, 0.7) else np.full(2, rng.uniform(0.74, 0.96))
+    tray = _among(rng, face, [other[0] for other in faces], mask, len(face) * (1 / shares - 1))
     # Drawn at the camera's own resolution, spoilt there, and only then brought to the crop's.
-    side = int(FaceReader.SIDE * log_uniform(rng, 0.7, 1.6))
-    radius = rng.uniform(0.36, 0.49) * _CELL_PIXELS * side / FaceReader.SIDE
-    linear = meshes.placement(turn=rng.normal(0, 0.06))[:2, :2] + rng.normal(0, 0.05, (2, 2))
-    centre = side / 2 + rng.normal(0, 0.035 * side, 2)
-    warp = np.column_stack([linear * 2 * radius / len(face), centre - linear.sum(axis=1) * radius])
-    smooth = cv2.GaussianBlur(cv2.cvtColor(face, cv2.COLOR_RGB2BGR), (3, 3), len(face) / radius / 5)
+    side, turned = int(FaceReader.SIDE * log_uniform(rng, 0.75, 1.6)), chance(rng, UPSIDE_DOWN)
+    scale = _CELL_PIXELS * side / FaceReader.SIDE / len(face)
+    linear = meshes.placement(turn=rng.normal(np.pi * turned, 0.03))[:2, :2]
+    linear = (linear + rng.normal(0, 0.03, (2, 2))) * shares * scale
+    centre = side / 2 + rng.normal(0, 0.03 * side, 2)
+    warp = np.column_stack([linear, centre - linear.sum(axis=1) * len(tray) / 2])
+    smooth = cv2.GaussianBlur(tray, (3, 3), 0.4 / scale)
     tile: Any = cv2.warpAffine(smooth, warp, (side, side), borderMode=cv2.BORDER_REPLICATE)
-
-    hole = np.zeros((side, side), np.uint8)
-    rim = outline @ linear.T * radius + centre + rng.normal(0, 0.05 * radius, 2)
-    cv2.fillPoly(hole, [(rim * 16).astype(np.int32)], 255, cv2.LINE_AA, 4)
-    frame = np.empty_like(tile)
-    cv2.rectangle(frame, (0, 0), (side, side), ink(household_colour(rng) * rng.random()), -1)
-    open_share = hole.astype(np.float32) / 255
-    tile = cv2.blendLinear(tile, frame, open_share, 1 - open_share)
 
     def patches(deviation: float) -> Any:
         coarse = rng.normal(0, deviation, (3, 3)).astype(np.float32)
@@ -70,5 +89,5 @@ def example(rng: Rng) -> Example:
     seen = sensor.degrade(rng, cv2.convertScaleAbs(lit))
     return {
         "pixels": cv2.resize(seen, (FaceReader.SIDE,) * 2),
-        "traits": np.array([digit, action]),
+        "traits": np.array([UNKNOWN, UNKNOWN, 1] if turned else [digit, action, 0]),
     }

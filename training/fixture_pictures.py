@@ -50,6 +50,7 @@ def main() -> None:
     discs = (0,) * 28 + (second,) * 3 + (0,) * 4 + (first,) * 4 + (second, first, second)
     rows = "b1 y1 . . . . .", "b4s r1p . g3 . . y2", "r4 r0 g0m g5 . y5s y3m"
     tiles = (0,) * 21 + tuple(map(UNO_QUATRO.contents.index, " ".join(rows).split()))
+    full = tuple(make_tile(cell % 4, cell % 6) for cell in range(42))
     labelled = {
         "quarto": _shoot(QuartoSet(_rng(0)), (20, 55), quarto),
         "uno-quatro": _shoot(TraySet(_rng(1)), (12, 10)),
@@ -66,6 +67,8 @@ def main() -> None:
             TraySet(_rng(1), faces="backs"), (12, 10), (0,) * 21 + (1,) * 21
         ),
         "tray-discs": _shoot(TraySet(_rng(5), faces="discs"), (12, 10), discs),
+        "tray-full": _shoot(TraySet(_rng(1)), (12, 10), full),
+        "tray-stuck": _shoot(TraySet(_rng(1)), (12, 10), (0, make_tile(0, 4)) + (0,) * 40),
         "ten-by-ten": _shoot(CounterSet(_rng(2), side=10), (5, 60)),
         "one-colour": _shoot(CounterSet(_rng(2)), (5, 60), (0, 1, 0, 0, 0, 0, 0) * 9 + (1,)),
         "no-board": scenes.render(scenes.NO_BOARD, 3 * scenes.FIRST_TEST_SEED)[0],

@@ -166,14 +166,14 @@ class _LineOfSight(nn.Module):
 
 
 class FaceReader(nn.Module):
-    """Crops of tiles (n, side, side, 3) to the logits of their number, then of their action.
+    """Crops of tiles (n, side, side, 3) to the logits of their number, action and way up.
 
     The ResNet's frozen stem drops to a quarter of the size at once, and loses the strokes that
     tell a 3 from an 8. Print needs no features from real photos, so this starts from nothing.
     """
 
-    SIDE = 48
-    CLASSES = len(TILE_NUMBERS), len(TILE_ACTIONS)
+    SIDE = 56
+    CLASSES = len(TILE_NUMBERS), len(TILE_ACTIONS), 2
 
     def __init__(self) -> None:
         super().__init__()
@@ -198,13 +198,15 @@ class FaceReader(nn.Module):
         """The tray reader's trait logits for these crops, with this opinion pooled in."""
         margin = (pixels.shape[2] - self.SIDE) // 2
         ours = self(pixels.flatten(0, 1)[:, margin:-margin, margin:-margin])
-        digit, action = ours.reshape(traits.shape[0], -1, sum(self.CLASSES)).split(self.CLASSES, -1)
-        colour, number, unnumbered, symbol, behind = traits.split([4, 10, 1, 4, 2], -1)
+        ours = ours.reshape(traits.shape[0], -1, sum(self.CLASSES))
+        digit, action, turned = ours.split(self.CLASSES, -1)
+        colour, number, unnumbered, symbol, behind, way_up = traits.split([4, 10, 1, 4, 2, 2], -1)
         digit = (digit * _FACE_SAY + number * _TRAY_SAY).log_softmax(-1)
         action = action * _FACE_SAY + symbol * _TRAY_SAY
         # Whether there is a number at all stays for the tray reader to say.
         digit = digit + (number.logsumexp(-1, keepdim=True) - unnumbered)
-        return torch.cat([colour, digit, torch.zeros_like(unnumbered), action, behind], -1)
+        turned = turned * _FACE_SAY + way_up * _TRAY_SAY
+        return torch.cat([colour, digit, torch.zeros_like(unnumbered), action, behind, turned], -1)
 
 
 class CellReader(nn.Module):

@@ -10,7 +10,7 @@ import torch
 from torch import nn
 
 from foureyes.games.registry import GAMES
-from foureyes.vision.reading.networks import FINDER
+from foureyes.vision.reading.networks import DISH_FINDER, FINDER
 from training import faces, losses, samples, scenes
 from training.losses import Batch
 from training.networks import CellReader, FaceReader, Finder
@@ -66,19 +66,19 @@ def _reader(
     )
 
 
+def _finder(mix: dict[str, float]) -> Recipe:
+    return Recipe(
+        Finder, samples.finder_example, losses.of_finder, 3600, 14, mix, further_steps=750
+    )
+
+
 RECIPES = {
-    FINDER: Recipe(
-        Finder,
-        samples.finder_example,
-        losses.of_finder,
-        3600,
-        14,
-        {"quarto": 12, "uno-quatro": 3, "quadroplace": 3, NO_BOARD: 1.3},
-    ),
-    "quarto": _reader("quarto", (6200, 4500), 12, 11, {"quadroplace": 0.3, "uno-quatro": 0.3}),
+    DISH_FINDER: _finder({"quarto": 12, "uno-quatro": 3, "quadroplace": 3, NO_BOARD: 1.3}),
+    FINDER: _finder({"quarto": 6, "uno-quatro": 7, "quadroplace": 2.5, NO_BOARD: 1.2}),
+    "quarto": _reader("quarto", (10000, 1000), 12, 11, {"quadroplace": 0.3, "uno-quatro": 0.3}),
     FACES: Recipe(
-        FaceReader, faces.example, losses.of_faces, 4000, 128, rate=0.012, further_steps=3500
+        FaceReader, faces.example, losses.of_faces, 8000, 96, rate=0.012, further_steps=1400
     ),
-    "uno-quatro": _reader("uno-quatro", (4800, 1150), 12, 10, {"quadroplace": 0.4}),
-    "quadroplace": _reader("quadroplace", (1600, 3200), 8, 32, {"uno-quatro": 0.6}),
+    "uno-quatro": _reader("uno-quatro", (6000, 720), 12, 10, {"quadroplace": 0.4}),
+    "quadroplace": _reader("quadroplace", (4800, 500), 8, 32, {"uno-quatro": 0.6}),
 }

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from foureyes.calibration.pose import BoardPose, cell_centres, transform
+from foureyes.engine.uno_quatro.grid import TILE_NUMBERS
 from foureyes.games.registry import GAMES
 from foureyes.vision.reading import crops
 from foureyes.vision.reading.networks import FINDER_STRIDE, Pattern
@@ -21,6 +22,9 @@ from training.scenes import NO_BOARD, Labels
 Example = dict[str, Any]
 
 FINDER_SIDE = 224
+UPSIDE_DOWN = 0.08
+"""The share of trays, and of single tiles, that the readers see so."""
+_BY_CELL = "board", "traits", "measures", "face_seen", "body_seen", "under_hand"
 _PEAK_WIDTH = 0.19  # in cells
 # How far a pose's corners are off, in cells, and how often. Heights can be judged only along an
 # axis that is nearly right, so the reader of standing pieces must learn to trust it.
@@ -34,12 +38,24 @@ def _load(rng: Rng, path: Path) -> tuple[Texture, Labels]:
     if labels.kind == "uno-quatro" or chance(rng, 0.5):
         return image, labels
     order = np.arange(labels.rows * labels.columns).reshape(labels.rows, -1)[:, ::-1].ravel()
-    by_cell = ("board", "traits", "measures", "face_seen", "body_seen", "under_hand")
     corners = labels.corners[[1, 0, 3, 2]] * [-1, 1] + [image.shape[1] - 1, 0]
     mirrored = replace(
-        labels, corners=corners, **{name: getattr(labels, name)[order] for name in by_cell}
+        labels, corners=corners, **{name: getattr(labels, name)[order] for name in _BY_CELL}
     )
     return np.asarray(cv2.flip(image, 1)), mirrored
+
+
+def _with_way_up(rng: Rng, labels: Labels) -> Labels:
+    """A tray's labels with one more trait: whether its grid has been laid upside down."""
+    turned = chance(rng, UPSIDE_DOWN)
+    traits = np.column_stack([labels.traits, np.full(len(labels.traits), int(turned))])
+    labels = replace(labels, traits=traits)
+    if not turned:
+        return labels
+    # Nobody needs print read upside down: the grid is turned round and read again.
+    traits[traits[:, 1] < len(TILE_NUMBERS), 1:3] = UNKNOWN
+    backwards = {name: getattr(labels, name)[::-1] for name in _BY_CELL}
+    return replace(labels, corners=np.roll(labels.corners, 2, axis=0), **backwards)
 
 
 def _resized(image: Texture, corners: Any, scale: Any) -> tuple[Texture, Any]:
@@ -57,11 +73,11 @@ def finder_example(rng: Rng, path: Path) -> Example:
     )
     scale = min(1.1, max(wanted / span, 0.24)) * np.exp(rng.normal(0, 0.04, 2))
     image, corners = _resized(image, labels.corners, scale)
-    angle = (
-        rng.uniform(0, 360)
-        if labels.kind != "uno-quatro" and chance(rng, 0.05)
-        else rng.normal(0, 5) * chance(rng, 0.5)
-    )
+    angle = rng.normal(0, 5) * chance(rng, 0.5)
+    if chance(rng, 0.05):
+        angle = rng.uniform(0, 360)
+    elif labels.kind == "uno-quatro":  # unlike a flat board, it looks different on its side
+        angle += pick(rng, [0, 90, 180, 270], [10, 1, 1, 1])
     middle = corners.mean(axis=0)
     warp = np.asarray(cv2.getRotationMatrix2D(tuple(middle), angle, 1), float)
     slack = max(0, FINDER_SIDE - span * scale[0]) / 2 + 18
@@ -89,6 +105,8 @@ def finder_example(rng: Rng, path: Path) -> Example:
 def cell_example(rng: Rng, path: Path, game: str, count: int) -> Example:
     """`count` crops of one picture, cut with a pose as wrong as the finder's may be."""
     image, labels = _load(rng, path)
+    if game == "uno-quatro":
+        labels = _with_way_up(rng, labels)
     rows, columns, corners = labels.rows, labels.columns, labels.corners
     cell_pixels = BoardPose.from_corners(corners, rows, columns, (1, 1)).cell_pixels
     network = GAMES.kind(game).network
@@ -106,6 +124,8 @@ def cell_example(rng: Rng, path: Path, game: str, count: int) -> Example:
     truth = BoardPose.from_corners(corners, rows, columns, size)
     wobble = pick(rng, *(_STANDING_WOBBLES if network.crop.standing else _FLAT_WOBBLES))
     shift = rng.normal(0, wobble, (4, 2)) + rng.normal(0, wobble / 2, 2)
+    if game == "uno-quatro" and chance(rng, 0.2):  # with no marks, the top row is a guess
+        shift[:2, 1] += rng.normal(0, 0.2)
     moved = truth.project(transform(np.linalg.inv(truth.homography), corners) + shift)
     pose = BoardPose.from_corners(moved, rows, columns, size)
 

@@ -2,16 +2,15 @@
 
 import time
 from collections import defaultdict
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch import nn
 
+from training import weight_files
 from training.optimiser import Muon, pays_to_halve
-from training.recipes import FACES, RECIPES
-from training.restore import restore
+from training.recipes import RECIPES
 
 _SAVE_EVERY = 100
 _WARM_UP = 60
@@ -19,18 +18,18 @@ _WARM_UP = 60
 _REFINING = 0.33
 
 
-def train(name: str, folder: Path, steps: int, start: Path | None = None) -> None:
+def train(name: str, folder: Path, steps: int, start: Path | None = None) -> nn.Module:
     """Step s always draws the same batch from the same scenes, so resuming changes nothing.
 
-    `start` is an ONNX model to go on from.
+    `start` is a folder of finished weights to go on from.
     """
     recipe, checkpoint = RECIPES[name], folder / f"{name}.pt"
     paths = recipe.scenes(folder)
     torch.manual_seed(0)
+    torch.set_flush_denormal(True)
     model = recipe.network().to(memory_format=torch.channels_last)
-    if start and not checkpoint.exists():
-        wide = replace(recipe, examples=4 * recipe.examples).draw(np.random.default_rng(0), paths)
-        restore(model, start, lambda: recipe.losses(model, wide), "faces" * (name == FACES))
+    if start:
+        weight_files.load(model, start, name)
     free = [weight for weight in model.parameters() if weight.requires_grad]
     large = [w for w in free if w.ndim > 1 and min(w.shape[:2]) >= 32]
     small = [w for w in free if all(w is not other for other in large)]
@@ -64,3 +63,4 @@ def train(name: str, folder: Path, steps: int, start: Path | None = None) -> Non
             means = " ".join(f"{key} {np.mean(values):.3f}" for key, values in totals.items())
             print(f"{name} {step + 1}/{steps} cpu {time.process_time():.0f}s {means}", flush=True)
             totals.clear()
+    return model

@@ -85,6 +85,9 @@ class CounterDecoder:
         chances = reading.probabilities
         return tuple(chances.argmax(axis=1).tolist()), chances.max(axis=1)
 
+    def uprightness(self, pose: BoardPose, cells: Cells) -> Points:
+        return np.zeros(4)
+
     def refusal(self, pose: BoardPose, cells: Cells, measured: tuple[int, int]) -> str | None:
         # One line more may be a patterned border, and one fewer may be under an arm.
         # With no counters to vouch for it, such a grid is as likely to be graph paper.

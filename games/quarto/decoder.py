@@ -48,6 +48,9 @@ class QuartoDecoder:
         confidence = found.chances[np.arange(len(found.board)), found.board]
         return found.board, confidence * (1 - _CONTAGION * (1 - confidence.mean()))
 
+    def uprightness(self, pose: BoardPose, cells: Cells) -> Points:
+        return np.zeros(4)
+
     def refusal(self, pose: BoardPose, cells: Cells, measured: tuple[int, int]) -> str | None:
         return None
 

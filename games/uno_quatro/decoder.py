@@ -22,8 +22,40 @@ _FLOATING = 0.004
 # A tile shows a number, or plainly none. A pattern or a spare tile behind the tray shows neither:
 # between these chances of the likeliest number, its log-odds of being a tile fall by this much.
 _LEGIBLE, _ILLEGIBLE_COST = (0.3, 0.55), 4.0
+# The same for its colour. It costs less, since a real disc may be orange or white.
+_COLOURED, _COLOURLESS_COST = (0.5, 0.9), 2.5
+# Log-odds. The network saw one tile in twelve upside down, which is taken out of its answer; and
+# the most that one tile's print can say.
+_RARELY_TURNED, _PLAINEST_PRINT = 2.4, 5.0
+# The sine of a camera's angle below the tray's face, and the log-odds against it. They never turn a
+# grid round by themselves, since a tray that leans back may well be seen so.
+_FAR_BELOW, _FROM_BELOW_COST = 0.5, 1.8
+# No set has plain discs of its frame's colour, but a case behind the holes has. Between these
+# values of `_unlikeness` to the frame, a disc's log-odds fall by this much.
+_LIKE_THE_FRAME, _CASE_COST = (0.08, 0.16), 5.0
 # Degrees between the camera and the tray's face, below which the frame hides part of each tile.
 _TOO_OBLIQUE = 42
+
+
+def _unlikeness(colours: Points, other: Points) -> Points:
+    """Mostly in chromaticity, since one plastic may be lit or shaded. White is not black."""
+    colours, other = colours + 0.02, other + 0.02
+    brighter = colours.sum(axis=1, keepdims=True) / other.sum()
+    apart = np.linalg.norm(colours / brighter - other, axis=1) / other.sum()
+    return apart + 0.05 * np.log(brighter[:, 0]) ** 2
+
+
+def _fillings(empty: Points, unseen: Points | float = 0.0) -> tuple[Points, Points]:
+    """Every way to fill a column, top first, and each column's log-likelihood of each way.
+
+    `empty` has shape (rows, columns): the chance that each cell is. One that is `unseen` may be
+    either, at no cost.
+    """
+    rows, empty = len(empty), empty.clip(1e-9, 1 - 1e-9)
+    fillings = np.arange(2**rows)[:, None] >> np.arange(rows) & 1
+    gaps = (fillings[:, :-1] > fillings[:, 1:]).sum(axis=1)
+    scores = fillings @ np.log(1 - empty + unseen) + (1 - fillings) @ np.log(empty)
+    return fillings, scores.T + gaps * np.log(_FLOATING)
 
 
 def _likeliest_tiles(reading: Reading) -> tuple[Points, Points]:
@@ -40,16 +72,20 @@ def _likeliest_tiles(reading: Reading) -> tuple[Points, Points]:
 
 
 class TrayDecoder:
-    # Colour; number, the last class being none; action; seen from behind.
-    network = CellNetwork("uno-quatro", CropShape(64, 64, 0.6), (4, 11, 4, 2))
+    # Colour; number, the last class being none; action; seen from behind; upside down.
+    network = CellNetwork("uno-quatro", CropShape(64, 64, 0.6), (4, 11, 4, 2, 2))
     mirrors = False
 
     def occupied(self, cells: Cells) -> Points:
-        legible = softmax(cells.trait_logits(self.network)[1]).max(axis=1)
-        return sigmoid(cells.state[:, 0] - np.interp(legible, _LEGIBLE, (_ILLEGIBLE_COST, 0)))
+        colour, number, *_ = map(softmax, cells.trait_logits(self.network))
+        illegible = np.interp(number.max(axis=1), _LEGIBLE, (_ILLEGIBLE_COST, 0))
+        illegible += np.interp(colour.max(axis=1), _COLOURED, (_COLOURLESS_COST, 0))
+        unlike = _unlikeness(cells.middles, np.median(cells.between, axis=0))
+        case = np.interp(unlike, _LIKE_THE_FRAME, (_CASE_COST, 0)) * number[:, -1]
+        return sigmoid(cells.state[:, 0] - illegible - case)
 
     def pieces(self, cells: Cells) -> Points:
-        colour, number, action, _ = map(softmax, cells.trait_logits(self.network))
+        colour, number, action, *_ = map(softmax, cells.trait_logits(self.network))
         number = number[:, :-1] + number[:, -1:] / (number.shape[1] - 1)
         traits = [
             trait * (1 - doubt) + doubt / trait.shape[1]
@@ -65,15 +101,33 @@ class TrayDecoder:
 
     def decode(self, reading: Reading) -> tuple[Board, Points]:
         """Weighs every way to fill each column, since tiles rest on one another."""
-        rows, columns = reading.grid.rows, reading.grid.columns
-        empty = reading.probabilities[:, EMPTY].reshape(rows, columns).clip(1e-9, 1 - 1e-9)
-        fillings = np.arange(2**rows)[:, None] >> np.arange(rows) & 1
-        gaps = (fillings[:, :-1] > fillings[:, 1:]).sum(axis=1)
-        scores = fillings @ np.log(1 - empty) + (1 - fillings) @ np.log(empty)
-        weights = softmax(scores.T + gaps * np.log(_FLOATING))
+        empty = reading.probabilities[:, EMPTY].reshape(reading.grid.rows, -1)
+        fillings, scores = _fillings(empty)
+        weights = softmax(scores)
         filled, chance = fillings[weights.argmax(axis=1)].T.ravel(), (weights @ fillings).T.ravel()
         tile, share = _likeliest_tiles(reading)
         return tuple((filled * tile).tolist()), np.where(filled, chance * share, 1 - chance)
+
+    def uprightness(self, pose: BoardPose, cells: Cells) -> Points:
+        """Tiles fall down, their numbers stand up, and cameras seldom look from below."""
+        clear = cells.is_cell * cells.in_frame * (1 - cells.under_hand)
+        tiles = self.occupied(cells) * clear
+        empty = (1 - tiles).reshape(pose.rows, pose.columns)
+        unseen = (1 - clear).reshape(empty.shape)
+        scores = np.array(
+            [
+                _fillings(np.rot90(empty, n), np.rot90(unseen, n))[1].max(axis=1).sum()
+                for n in range(4)
+            ]
+        )
+        _, number, _, behind, way_up = cells.trait_logits(self.network)
+        printed = tiles * (1 - softmax(number)[:, -1]) * softmax(behind)[:, 0]
+        odds = way_up[:, 1] - way_up[:, 0] + _RARELY_TURNED
+        turned = printed @ odds.clip(-_PLAINEST_PRINT, _PLAINEST_PRINT)
+        turned /= np.sqrt(max(printed.sum(), 1))  # One design misleads in all its tiles alike.
+        x, y, _ = (offset := pose.camera - [*pose.middle, 0]) / np.linalg.norm(offset)
+        from_below = np.interp([y, -x, -y, x], (0, _FAR_BELOW), (0, _FROM_BELOW_COST))
+        return scores + np.array([-turned, 0, turned, 0]) / 2 - from_below
 
     def refusal(self, pose: BoardPose, cells: Cells, measured: tuple[int, int]) -> str | None:
         if cells.in_frame.mean() < 0.93:
@@ -84,7 +138,7 @@ class TrayDecoder:
         if measured != (pose.rows, pose.columns):
             return (
                 f"This tray seems to have {measured[1]} columns of {measured[0]}, not "
-                f"{pose.columns} of {pose.rows}: show all of it, upright, or teach its size with "
+                f"{pose.columns} of {pose.rows}: show all of it, or teach its size with "
                 "`foureyes calibrate`."
             )
         if self._share(cells, trait=3) > 0.6:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from foureyes.calibration.lattice import fit_homography, grids_through
+from foureyes.calibration.lattice import fit_homography, grids_through, grids_within
 from foureyes.calibration.pose import BoardPose, cell_centres, transform
 
 
@@ -42,3 +42,10 @@ def test_a_point_with_no_weight_does_not_bend_the_fit():
     points[5], weights[5] = points[5] + 40, 0
     fitted = transform(fit_homography(nodes, points, weights), nodes)
     assert np.abs(fitted - truth.centres).max() < 0.5
+
+
+@pytest.mark.parametrize("direction", [1, -1])
+def test_an_outline_gives_the_grid_that_fills_it_whichever_way_round_it_runs(direction):
+    rim = np.array([[10, 24], [14, 20], [80, 20], [80, 80], [10, 80]])[::direction]
+    firsts = [transform(grid, [[0, 0], [6, 5]]) for grid in grids_within(rim, 6, 7)]
+    assert any(np.allclose(ends, [[15, 25], [75, 75]], atol=1.5) for ends in firsts)

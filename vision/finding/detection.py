@@ -7,6 +7,7 @@ from foureyes.calibration.pose import BoardPose
 from foureyes.vision.finding import finder
 from foureyes.vision.reading.cells import Cells, read_cells, refined, support
 from foureyes.vision.reading.kind import BoardKind
+from foureyes.vision.reading.networks import Pattern
 from foureyes.vision.sources.frames import Image
 
 # Belief in a board is the reader's support times this power of the finder's score. The reader
@@ -30,6 +31,10 @@ _STILL_THERE, _NUDGED = 0.9, 0.25
 # A smaller shift is the reader's own scatter. Following it would do harm: from above, a thirtieth
 # of a cell at one corner tilts the pieces' axis by ten degrees.
 _UNMOVED = 0.06
+# Log-odds, all. A tray that reads this badly is tried the other way up. It is turned if it is then
+# empty, or its tiles tell by the second that they belong so: one clear tile does. It takes three
+# floating tiles to tell that it is another size of tray, with rows for columns.
+_UNCLEAR, _TELLING, _ON_END = 2.0, 3.0, 12.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +64,7 @@ class Detection:
 
 def sight(image: Image, kind: BoardKind, pose: BoardPose, mirrored: bool = False) -> Detection:
     cells = read_cells(image, pose, kind.network, mirrored=mirrored)
-    better = refined(pose, cells)
+    better = refined(pose, cells, slotted=kind.pattern == Pattern.TRAY)
     return Detection(kind, better, cells, pose.distance_to(better), (pose.rows, pose.columns))
 
 
@@ -74,6 +79,28 @@ def look_again(image: Image, first: Detection) -> Detection:
         other, second = second, sight(image, first.kind, second.pose)
     pose = first.pose if first.unmoved else second.pose
     return replace(first, pose=pose, cells=other.cells.averaged_with(second.cells))
+
+
+def right_way_up(image: Image, found: Detection) -> Detection:
+    """A tray has a top, wherever the picture has its own.
+
+    Cells are read poorly the wrong way up, so each other way gets a reading of its own.
+    """
+    pose, uprightness = found.pose, found.kind.decoder.uprightness
+    scores = uprightness(pose, found.cells)
+    if scores[0] > -_UNCLEAR:
+        return found
+    # In a hard picture every way scores badly, so another must be far better.
+    best, most, square = found, scores[0] / 2, pose.rows == pose.columns
+    for quarters in (1, 2, 3) if square else (2,):
+        other = sight(image, found.kind, pose.turned(quarters))
+        score, _, reversed_, _ = uprightness(other.pose, other.cells)
+        empty = found.kind.decoder.occupied(other.cells).max() < 0.5
+        if score > most and (empty or score - reversed_ > _TELLING):
+            best, most = replace(other, measured=found.measured, doubt=found.doubt), score
+    if not square and max(scores[1::2]) > max(most, scores[0] + _ON_END):
+        return replace(found, measured=found.measured[::-1])
+    return best
 
 
 def find(image: Image, kinds: Sequence[BoardKind]) -> Detection | None:

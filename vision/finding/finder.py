@@ -8,16 +8,23 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from foureyes.calibration.lattice import grids_through, polished
+from foureyes.calibration.lattice import grids_through, grids_within, polished
 from foureyes.calibration.pose import BoardPose, Points, cell_centres, transform
 from foureyes.models.loader import load
 from foureyes.vision.reading.kind import BoardKind
-from foureyes.vision.reading.networks import FINDER, FINDER_MULTIPLE, FINDER_STRIDE, Pattern
+from foureyes.vision.reading.networks import (
+    DISH_FINDER,
+    FINDER,
+    FINDER_MULTIPLE,
+    FINDER_STRIDE,
+    Pattern,
+)
 from foureyes.vision.sources.frames import Image
 
 Map = NDArray[np.float32]
 Box = tuple[Points, Points]
 
+_FINDERS = DISH_FINDER, FINDER
 # The whole picture is looked at with these areas, in pixels: the second finds a distant board.
 _WHOLE_AREAS = 256 * 224, 576 * 448
 _LONGEST_INPUT = 1024
@@ -31,6 +38,11 @@ _CLEAR, _WORTH_CHECKING = 0.72, 0.22
 _POLISHED_WITHIN, _RIVAL_WITHIN, _MOST_RIVALS = 0.25, 0.12, 3
 # The heat of a cell out of frame, which neither supports a grid nor rules it out.
 _OUT_OF_FRAME = 0.25
+# In pixels of a map. A smaller cell cannot be told from its neighbours.
+_LEAST_CELL_AREA = 6
+# A column's area ends between these distances from its last cell. Against the heat of the cells,
+# that edge has this much say.
+_ASTRIDE_THE_END, _ENDS_SAY = (0.25, 0.75), 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,30 +79,39 @@ class _Maps:
 
 def candidates(image: Image, kinds: Sequence[BoardKind]) -> Iterator[Candidate]:
     """Likely boards, the quickest to find first. Stop asking once one has been confirmed."""
+    own = {name: [kind for kind in kinds if kind.pattern.finder == name] for name in _FINDERS}
+    for area, network in product(_WHOLE_AREAS, _FINDERS):
+        if own[network]:
+            yield from _search(image, network, area, kinds, own[network])
+
+
+def _search(
+    image: Image, network: str, area: int, kinds: Sequence[BoardKind], own: Sequence[BoardKind]
+) -> Iterator[Candidate]:
+    """Either network knows a clear board of any kind. It looks closely only for its `own`."""
     size = np.array(image.shape[1::-1], float)
-    for area in _WHOLE_AREAS:
-        scale = min(np.sqrt(area / size.prod()), _LONGEST_INPUT / size.max())
-        whole = _look(image, (np.zeros(2), size), scale)
-        found = _fit(whole, kinds)
-        if (
-            found
-            and found[0].score > _CLEAR
-            and _CLEAR_SPANS[0] < _span(found[0].pose) * scale < _CLEAR_SPANS[1]
-        ):
-            yield found.pop(0)
-        for low, high in _regions(whole, kinds):
-            reach = (high - low).max() / _CLOSE_SHARE / 2
-            middle = (low + high) / 2
-            close = _look(image, (middle - reach, middle + reach), _CLOSE_SIDE / (2 * reach))
-            yield from _fit(close, kinds, polish=True)
-        yield from found[:1]
+    scale = min(np.sqrt(area / size.prod()), _LONGEST_INPUT / size.max())
+    whole = _look(image, network, (np.zeros(2), size), scale)
+    found = _fit(whole, kinds)
+    if (
+        found
+        and found[0].score > _CLEAR
+        and _CLEAR_SPANS[0] < _span(found[0].pose) * scale < _CLEAR_SPANS[1]
+    ):
+        yield found.pop(0)
+    for low, high in _regions(whole, own):
+        reach = (high - low).max() / _CLOSE_SHARE / 2
+        middle = (low + high) / 2
+        close = _look(image, network, (middle - reach, middle + reach), _CLOSE_SIDE / (2 * reach))
+        yield from _fit(close, own, polish=True)
+    yield from (candidate for candidate in found[:1] if candidate.kind in own)
 
 
 def _span(pose: BoardPose) -> float:
     return float(np.ptp(pose.corners, axis=0).max()) * pose.columns / (pose.columns - 1)
 
 
-def _look(image: Image, box: Box, scale: float) -> _Maps:
+def _look(image: Image, network: str, box: Box, scale: float) -> _Maps:
     size = image.shape[1], image.shape[0]
     low = np.clip(np.floor(box[0]), 0, np.array(size) - 1).astype(int)
     high = np.clip(np.ceil(box[1]), low + 1, size).astype(int)
@@ -115,7 +136,7 @@ def _look(image: Image, box: Box, scale: float) -> _Maps:
     padded = cv2.copyMakeBorder(
         part, top, bottom, left, right, cv2.BORDER_CONSTANT, value=(128,) * 3
     )
-    (logits,) = load(FINDER).run(None, {"pixels": padded[None]})
+    (logits,) = load(network).run(None, {"pixels": padded[None]})
     step = (high - low) / shape
     origin = low + (FINDER_STRIDE / 2 - spare // 2) * step - 0.5
     to_picture = np.vstack([np.column_stack([np.diag(step * FINDER_STRIDE), origin]), [0, 0, 1]])
@@ -167,8 +188,9 @@ def _fit(look: _Maps, kinds: Sequence[BoardKind], polish: bool = False) -> list[
         )
     ]
     best = _rivals(look, placed, _POLISHED_WITHIN)
-    if polish and best and best[0].score < _CLEAR:
-        placed = [(found.kind, _polished(look, found.kind, found.pose)) for found in best]
+    if polish and not (best and best[0].score > _CLEAR):
+        rough = [(found.kind, found.pose) for found in best] + _outlined(look, kinds)
+        placed = [(kind, _polished(look, kind, pose)) for kind, pose in rough]
         leader = _rivals(look, placed, 0)
         # The commonest mistake is a grid that lies one line off.
         for found, step in product(leader, ((1, 0), (-1, 0), (0, 1), (0, -1))):
@@ -176,11 +198,41 @@ def _fit(look: _Maps, kinds: Sequence[BoardKind], polish: bool = False) -> list[
     return _rivals(look, placed, _RIVAL_WITHIN)
 
 
+def _outlined(look: _Maps, kinds: Sequence[BoardKind]) -> list[tuple[BoardKind, BoardPose]]:
+    """The grids that fill what is marked as a tray. Its slots may show columns and no rows."""
+    placed = []
+    for kind in (kind for kind in kinds if kind.pattern == Pattern.TRAY):
+        shape, marked = (kind.grid.rows, kind.grid.columns), look.layers(kind)[1] > 0.5
+        parts = cv2.findContours(marked.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+        largest = max(parts[0], key=cv2.contourArea, default=None)
+        if largest is not None and cv2.contourArea(largest) > _LEAST_CELL_AREA * kind.grid.size:
+            for homography in grids_within(cv2.convexHull(largest)[:, 0], *shape):
+                pose = BoardPose(look.to_picture @ homography, *shape, look.picture_size)
+                placed.append((kind, pose))
+    return [(kind, pose) for kind, pose in placed if pose.is_plausible]
+
+
 def _polished(look: _Maps, kind: BoardKind, pose: BoardPose) -> BoardPose:
-    heat = look.layers(kind)[0]
-    return polished(
-        pose, lambda pixels: np.nan_to_num(look.sample(heat, pixels), nan=_OUT_OF_FRAME)
-    )
+    """Cells are drawn to the heat, and a tray's ends to those of its area."""
+    heat, area = look.layers(kind)
+    cells = cell_centres(pose.rows, pose.columns)
+    nodes = [cells]
+    if kind.pattern == Pattern.TRAY:
+        ends = np.concatenate([cells[: pose.columns], cells[-pose.columns :]])
+        nodes += [ends + np.sign(ends - pose.middle) * [0, reach] for reach in _ASTRIDE_THE_END]
+
+    def mean(layer: Map, pixels: Points, power: float = 1) -> Points:
+        values = np.nan_to_num(look.sample(layer, pixels.reshape(-1, 2)), nan=_OUT_OF_FRAME)
+        return (values**power).reshape(len(pixels), -1).mean(axis=1)
+
+    def worth(pixels: Points) -> Points:
+        total = mean(heat, pixels[:, : len(cells)], 0.5)
+        if len(nodes) > 1:
+            within, beyond = np.split(pixels[:, len(cells) :], 2, axis=1)
+            total += _ENDS_SAY * (mean(area, within) - mean(area, beyond))
+        return total
+
+    return polished(pose, np.concatenate(nodes), worth)
 
 
 def _rivals(

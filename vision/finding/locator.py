@@ -12,6 +12,7 @@ from foureyes.vision.finding import detection, distortion
 from foureyes.vision.finding.corners import checked_corners
 from foureyes.vision.finding.detection import Detection
 from foureyes.vision.finding.tapped import TappedBoard
+from foureyes.vision.reading.camera_advice import hand_over_board
 from foureyes.vision.reading.kind import BoardKind
 from foureyes.vision.reading.view import View
 from foureyes.vision.sources.frames import Image
@@ -49,7 +50,8 @@ class Locator:
         if self._corners is not None:
             straight, corners = optics.straighten(image), optics.to_straight(self._corners)
             corners = corners[[1, 0, 3, 2]] if optics.mirrored else corners
-            return optics, straight, self._tapped.sight(straight, corners)
+            tapped = self._tapped.sight(straight, corners)
+            return optics, straight, tapped and detection.right_way_up(straight, tapped)
         lens_known = bool(optics.bend)
         if after is not None and after.pose.picture_size != size:
             after = None
@@ -58,7 +60,11 @@ class Locator:
         straight, detected = optics.straighten(image), None
         if after is not None:
             detected = detection.follow(straight, after.kind, optics.straight_pose(after.pose))
+        # A tile that a hand holds over a known tray says nothing of which way is down.
+        settled = detected is not None and hand_over_board(detected.cells)
         detected = detected or detection.find(straight, self._kinds)
+        if detected and not settled:
+            detected = detection.right_way_up(straight, detected)
         if detected and not lens_known and (bend := distortion.harmful_bend(optics, detected)):
             seen, optics = optics.seen_pose(detected.pose), replace(optics, bend=bend)
             straight = optics.straighten(image)

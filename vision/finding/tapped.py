@@ -132,7 +132,12 @@ class TappedBoard:
         for kind in self._kinds:
             taps = _from_top_left(corners) if kind.grid.upright else corners
             pose = BoardPose.from_corners(taps, kind.grid.rows, kind.grid.columns, size)
-            fits.append((detection.sight(image, kind, pose), pose))
+            fit = detection.sight(image, kind, pose), pose
+            if kind.grid.upright and fit[0].support < _RECOGNISED:  # The camera may be on its side.
+                pose = pose.turned(1)
+                other = detection.sight(image, kind, pose), pose
+                fit = other if other[0].support > _RECOGNISED else fit
+            fits.append(fit)
         detected, tapped = max(fits, key=lambda fit: fit[0].support)
         pose = tapped if detected.support < _RECOGNISED else detected.pose
         self._kinds, self._first = [detected.kind], Landmarks.of(image, pose)

@@ -13,6 +13,8 @@ from foureyes.vision.sources.frames import Image
 
 # A cell whose centre is found this far off the fitted grid, in cells, has half the say in the fit.
 _STRAY = 0.08
+# The say of an empty slot in where its row lies, against a tile's.
+_UNMARKED = 0.05
 LUMA = np.array([0.299, 0.587, 0.114])
 """How bright red, green and blue look."""
 
@@ -42,6 +44,8 @@ class Cells:
     in_frame: Points
     middles: Points
     """Red, green and blue from 0 to 1: of the picture itself, in the middle of each crop."""
+    between: Points
+    """The same at the corners of each crop, which on a tray show its frame."""
 
     @property
     def occupied(self) -> Points:
@@ -90,20 +94,31 @@ def read_cells(
     centres, (height, width) = cut.to_picture(offsets * flip[:2]), cut.pixels.shape[1:3]
     middles = cut.pixels[:, height * 2 // 5 : height * 3 // 5, width * 2 // 5 : width * 3 // 5]
     colours = middles.mean(axis=(1, 2))[:, ::-1] / 255
-    return Cells(state, traits, measures, features, centres, in_frame, colours)
+    inset = round(width / 12)
+    between = cut.pixels[:, [inset, -inset]][:, :, [inset, -inset], ::-1].mean(axis=(1, 2)) / 255
+    return Cells(state, traits, measures, features, centres, in_frame, colours, between)
 
 
-def refined(pose: BoardPose, cells: Cells) -> BoardPose:
-    """The grid that best fits the centres that the reader found."""
+def refined(pose: BoardPose, cells: Cells, *, slotted: bool = False) -> BoardPose:
+    """The grid that best fits the centres that the reader found.
+
+    If it may be `slotted`, its rows go by its tiles and its foot: an empty slot need mark none.
+    """
     nodes = cell_centres(pose.rows, pose.columns)
     trust = cells.is_cell * cells.in_frame * (0.3 + cells.visibility) * (1 - cells.under_hand)
     # The old grid keeps a small say everywhere, which holds the fit where no cell is trusted.
-    points = np.concatenate([cells.centres, pose.centres])
-    weights = np.concatenate([trust, np.full(len(nodes), 0.03)])
-    homography = fit_homography(np.tile(nodes, (2, 1)), points, weights)
-    misses = np.linalg.norm(transform(homography, nodes) - cells.centres, axis=1) / pose.cell_pixels
+    weights = np.tile(np.concatenate([trust, np.full(len(nodes), 0.03)])[:, None], 2)
+    to_picture = np.eye(3)
+    if slotted:
+        marked = np.maximum(cells.occupied, nodes[:, 1] == pose.rows - 1)
+        weights[:, 1] *= np.tile(np.maximum(marked, _UNMARKED), 2)
+        to_picture = pose.homography  # The fit is then made where a column runs along an axis.
+    sources = np.tile(nodes, (2, 1))
+    points = transform(np.linalg.inv(to_picture), np.concatenate([cells.centres, pose.centres]))
+    fitted = transform(to_picture @ fit_homography(sources, points, weights), nodes)
+    misses = np.linalg.norm(fitted - cells.centres, axis=1, keepdims=True) / pose.cell_pixels
     weights[: len(nodes)] /= 1 + (misses / _STRAY) ** 2
-    better = replace(pose, homography=fit_homography(np.tile(nodes, (2, 1)), points, weights))
+    better = replace(pose, homography=to_picture @ fit_homography(sources, points, weights))
     return better if better.is_plausible else pose
 
 

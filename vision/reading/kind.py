@@ -33,6 +33,12 @@ class Decoder(Protocol):
     def decode(self, reading: Reading) -> tuple[Board, Points]:
         """The likeliest whole board, and the probability that each of its cells is right."""
 
+    def uprightness(self, pose: BoardPose, cells: Cells) -> Points:
+        """Shape (4,): the log-likelihood of the grid as it lies and after each `BoardPose.turned`.
+
+        It is about 0 where the cells are clear and make sense so, as on a flat board they all do.
+        """
+
     def refusal(self, pose: BoardPose, cells: Cells, measured: tuple[int, int]) -> str | None:
         """Why this board cannot be read at all, given the rows and columns that it has."""
 

@@ -5,7 +5,8 @@ from enum import IntEnum
 
 from foureyes.vision.reading.crops import CropShape
 
-FINDER = "finder"
+FINDER, DISH_FINDER = "finder", "dish-finder"
+"""Two sets of weights for one network. Those that learnt slotted trays read Quarto less well."""
 FINDER_STRIDE = 4
 """Pixels of the finder's input to one of its maps."""
 FINDER_MULTIPLE = 32
@@ -18,9 +19,13 @@ class Pattern(IntEnum):
     DISHES = 0
     """Round marks or hollows on a board that lies flat."""
     TRAY = 1
-    """The windows of an upright tray."""
+    """The windows or slots of an upright tray."""
     SQUARES = 2
     """A ruled or chequered board."""
+
+    @property
+    def finder(self) -> str:
+        return DISH_FINDER if self == Pattern.DISHES else FINDER
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ import pytest
 import foureyes
 from foureyes.engine.quarto.grid import QUARTO
 from foureyes.engine.uno_quatro.grid import UNO_QUATRO
-from foureyes.engine.uno_quatro.tray import floating_tiles
 from foureyes.games.registry import GAMES
 from foureyes.vision.following.follower import Follower
 from foureyes.vision.sources.files import open_source
@@ -55,8 +54,14 @@ def test_each_move_that_a_hand_makes_before_all_counters_are_placed_is_a_fault()
 
 def test_people_behind_a_tray_make_no_move_and_the_doubt_is_said_once():
     events = foureyes.replay(SHARED / "footage/people-behind-tray")
-    assert [said["event"] for said in events] == ["started", "unclear", "ended"]
-    assert not floating_tiles(UNO_QUATRO, GAMES.named("uno-quatro").parse_board(events[0]["board"]))
+    assert [said["event"] for said in events] == ["started", "won", "unclear", "ended"]
+    started, won, unclear, _ = events
+    board = GAMES.named("uno-quatro").parse_board(started["board"])
+    seen = {UNO_QUATRO.cell_name(cell) for cell, tile in enumerate(board) if tile}
+    heights = zip("abcdefg", [3, 5, 1, 6, 5, 3, 2], strict=True)
+    discs = {f"{column}{row + 1}" for column, height in heights for row in range(height)}
+    assert discs <= seen <= {*discs, *unclear["cells"]}
+    assert (won["cells"], won["shared"]) == (["e2", "e3", "e4", "e5"], ["yellow"])
 
 
 def replayed(source):

@@ -73,6 +73,16 @@ def test_the_first_released_format_is_fitted_again_and_reads_its_set():
     assert is_turn_of(GAMES.reader(profile=fresh).read(cv2.imread(PLAY)).board, BOARD)
 
 
+def test_the_first_released_format_reads_its_set_no_worse_than_its_own_release_did():
+    reader = GAMES.reader(profile=decode((FIXTURES / "formats/profile-1.foureyes").read_bytes()))
+    photos = [*lessons(), (cv2.imread(PLAY), BOARD)]
+    views = [reader.read(image) for image, _ in photos]
+    assert all(
+        is_turn_of(view.board, board) for view, (_, board) in zip(views, photos, strict=True)
+    )
+    assert not any(view.unsure for view in views)
+
+
 def test_a_profile_of_one_game_leaves_another_as_it_is():
     image = cv2.imread(FIXTURES / "pictures/quadroplace.jpg")
     plain, lent = (GAMES.reader("quadroplace", profile=p).read(image) for p in (None, taught()[0]))
