@@ -55,6 +55,9 @@ def _answer(table: Table, script: Script, beat: int, cells: list[int]) -> list[E
     def is_true(answer: Action | Claim) -> bool:
         if isinstance(answer, Claim):
             return all(answer.contents[boards[-1][cell]] for cell in answer.cells) == answer.holds
+        if answer.name in ("won", "not_won"):
+            won = script.winner == answer.player and beat == len(script.beats) - 1
+            return won == (answer.name == "won")
         if answer.name != "credit":
             return answer.name == "swapped"
         (cell,) = answer.cells

@@ -165,6 +165,8 @@ class Search:
         cost = math.log(step.choices) + ANOTHER_MOVE * (not step.finishes)
         if not step.finishes and any(map(self.gains.is_new, odds)):
             cost -= self.evidence.another
+        # A piece that came and went between two views has left no trace at all.
+        cost += TAKE_BACK * any(self.gains.is_new(node.physical[cell]) for cell in step.removed)
         if step.arrives is not None:
             cell = step.arrives
             piece, standing = len(node.history.names), self.parent.physical[cell]

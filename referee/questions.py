@@ -37,6 +37,12 @@ def about_the_result(
         return None
     # A little is added for coming first, since those questions mend the record too.
     questions = [q for q in _candidates(beam, untold[0]) if q.message not in answered]
+    winner = untold[0].referee.winner
+    if winner and (len(answered) >= 2 or not questions):
+        # Whatever else the doubt hangs on, the players know who has won.
+        options = {phrase("Yes"): Action("won", winner), phrase("No"): Action("not_won", winner)}
+        last = Question(phrase("Has {player} won?", player=who(winner)), (), options)
+        return None if last.message in answered else last
     worths = [_purity(question, beam) - rank * 1e-9 for rank, question in enumerate(questions)]
     return questions[int(np.argmax(worths))] if questions else None
 

@@ -70,7 +70,7 @@ class Tracker:
         )
         tracker = cls(first, evidence)
         tracker._keep([first.named() or first], time)
-        tracker._hand_over(seen, time)
+        tracker._hand_over(seen, time, watched=False)
         return tracker
 
     @classmethod
@@ -179,7 +179,7 @@ class Tracker:
         # In video, what shows beside the board as a piece is played is a spare that it hid.
         played = seen.watched and self.beam[0].history.last.deed.time == time
         self._handed = seen.handed if played else self._handed
-        self._hand_over(seen, time)
+        self._hand_over(seen, time, watched=seen.spares is not None or seen.taken is not None)
 
     def tick(self, time: Time) -> bool:
         """Time has passed. Returns whether anything came of that."""
@@ -203,6 +203,10 @@ class Tracker:
                     revision.credited(v, action.player, cells) for v in (held, *others) if v
                 )
                 yield from filter(None, variants)
+                return
+            if action.name in ("won", "not_won"):
+                agrees = (held.referee.winner == action.player) == (action.name == "won")
+                yield replace(held, path=held.path - revision.WORD * (not agrees))
                 return
             history = held.history.act(action, time)
             lately = takewhile(lambda ply: not ply.mover, reversed(history.plies))
@@ -239,6 +243,7 @@ class Tracker:
                 old.append(replace(ended, path=ended.path + held.score - ended.score))
                 new.append(held.with_history(replace(held.history, plies=plies[starts[1] :])))
         following = Tracker(chosen, self.evidence)
+        following._handed = self._handed
         following.beam, self.beam, self._fallback = new, old, None
         return following
 
@@ -322,10 +327,10 @@ class Tracker:
                 best = max(best, held.score)
                 yield held
 
-    def _hand_over(self, seen: Observation, time: Time) -> None:
+    def _hand_over(self, seen: Observation, time: Time, *, watched: bool) -> None:
         if seen.handed and seen.handed != self._handed:
             self._offer(Action("set_apart", piece=seen.handed), time)
-            if seen.spares is None and seen.taken is None:
+            if not watched:
                 # It was not seen to arrive, and may be a spare that stands alone. It binds nobody.
                 self._offer(Action("pick_up"), time, follows=True)
         self._handed = seen.handed

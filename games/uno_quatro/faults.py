@@ -93,6 +93,9 @@ def _among_new_tiles(tray: Tray, last: Played | None, seen: Tray) -> Fault | Non
             tile, cell = stack[level], seen.cell(column, level)
             if level and action_of(tile) == Action.PUSH:
                 return UNDER_WAY if len(new) == 1 else _no_push(seen, cell, _changed(tray, seen))
+            elsewhere = (c for c, old in enumerate(tray.columns) if not old and not level)
+            if action_of(tile) == Action.SWAP and any(tray.accepts(tile, c) for c in elsewhere):
+                continue  # It may have been swapped here from another empty column.
             grown = seen.with_column(column, stack[: level + 1])
             # With the new tiles in one order it has the most neighbours, in another the fewest.
             first = tray.with_column(column, stack[: level + 1])

@@ -81,6 +81,20 @@ def next_steps(tray: Tray, last: Played | None, player: int, clues: Clues) -> It
             yield replace(
                 swapping, action=action, arrives=arrives, moved=moved, choices=width * pairs
             )
+    yield from () if owes_swap(tray, last) else _lone_swaps(tray, player, clues, matched)
+
+
+def _lone_swaps(tray: Tray, player: int, clues: Clues, matched: Floats) -> Iterator[Step]:
+    """A Swap tile in an empty column may be swapped to another, where it matches nothing."""
+    width = tray.grid.columns
+    odds = {c: _matching(tray, c, 0, [], matched) for c in range(width) if not tray.columns[c]}
+    for column in odds:
+        arrives, looks = tray.cell(column, 0), np.exp(clues.seen[tray.cell(column, 0)])
+        first = max(odds, key=lambda other: looks @ odds[other])
+        if clues.may_differ[arrives] and looks @ odds[first] > width * looks @ odds[column]:
+            cells = tuple(tray.cell(c, 0) for c in (first, *sorted((first, column))))
+            action, swaps = Action("drop_and_swap", player, cells), odds[first] * (_ACTIONS == SWAP)
+            yield Step(action, arrives, swaps, choices=width * (width - 1))
 
 
 def _matching(tray: Tray, column: int, level: int, below: list[int], matched: Floats) -> Floats:

@@ -8,6 +8,7 @@ import pytest
 from foureyes.engine.quarto.grid import QUARTO
 from foureyes.games.registry import GAMES
 from foureyes.referee.protocol import Action, Settings
+from foureyes.referee.questions import about_the_result
 from foureyes.referee.table import Table
 from tests.referee.play import EMPTY_BOARD, TALL_ROW, Players, cell, content, moves, names, only
 
@@ -296,3 +297,29 @@ def test_saying_who_put_a_piece_down_does_not_make_a_possible_duplicate_a_quarto
     said += players.photo(sure=0.999999, reads={"d4": ({"0": 0.9, "a": 0.1}, 1)})
     said += players.table.act(Action("credit", 1, (cell("d4"),)))
     assert "won" not in names(said)
+
+
+@pytest.mark.parametrize("last_word", ["Yes", "No"])
+def test_a_result_that_two_answers_leave_in_doubt_is_asked_about_outright(last_word):
+    players = Players()
+    players.play(*TALL_ROW[:-1])
+    players.photo("d4=e", reads={"d4": ({"e": 0.9, "c": 0.1}, 1)})
+    question = about_the_result(players.table._sitting.odds.beam, (), {"one", "another"})
+    assert question.message == "Has Player 1 won?"
+    said = players.table.act(question.options[last_word])
+    winners = [each.fields["player"] for each in said if each.name == "won"]
+    assert players.table.question is None or "all tall" not in players.table.question.message
+    assert (1 in winners) == (last_word == "Yes")
+
+
+def test_a_piece_that_stood_apart_before_a_new_game_binds_nobody_in_it():
+    players, spares = Players(), np.zeros(17)
+
+    def see(**cues):
+        return players.table.see(replace(players.reading(), handed=content("9"), **cues), 1)
+
+    see()
+    see(spares=spares)
+    players.table.new_game()
+    players.change("a1=2")
+    assert moves(see(spares=spares)) == [(1, "a1", "2")]

@@ -87,3 +87,9 @@ def test_a_line_that_shows_past_a_hand_is_announced_when_the_hand_has_gone():
     past_a_hand(game, "r1 r2 r3 r4", "g6")
     assert game.said[-1].name == "placed"
     assert game.show("r1 r2 r3 r4") == ["won"]
+
+
+def test_a_lone_swap_tile_may_have_been_swapped_beside_a_tile_that_it_does_not_match():
+    game = Game(". . . . . y4")
+    assert game.show(". . . . g2s y4") == ["placed", "swapped"]
+    assert game.show(". . . r0 g2s y4") == ["illegal"]
