@@ -2,6 +2,7 @@
 
 import { byId, html, redraw, setText } from "./dom.js";
 import { t } from "./language.js";
+import { withShortNames } from "./names.js";
 import { actOnce } from "./server.js";
 import { onChange, store } from "./store.js";
 
@@ -23,9 +24,10 @@ function remarks(state) {
 }
 
 onChange((state) => {
+  const short = (text) => text && withShortNames(state, text);
   const rules = state.game && t("rules: {rules}", { rules: t(state.rules) });
   setText(byId("playing"), [state.title, rules, state.mode !== "announce" && t(state.mode)].filter(Boolean).join(" · "));
-  setText(byId("prompt"), state.profile.teaching ? t("Show me your set.") : state.prompt);
+  setText(byId("prompt"), state.profile.teaching ? t("Show me your set.") : short(state.prompt));
   byId("banner").classList.toggle("over", state.over);
 
   const lost = !store.connected && t("foureyes has stopped or is out of reach. Trying again.");
@@ -33,12 +35,12 @@ onChange((state) => {
   // What must be answered or mended has the room to itself.
   const said = fault || question ? [] : remarks(state);
   redraw(byId("notices"), [lost, fault, question, unclear, feed.trouble, computer.message, said], () => [
-    question && html("p", { class: "notice doubt question" }, html("strong", {}, question.message),
+    question && html("p", { class: "notice doubt question" }, html("strong", {}, short(question.message)),
       question.options.map((option, index) => html("button",
-        { class: "primary", onclick: () => actOnce("answer", "/answer", { option }) }, question.labels[index]))),
+        { class: "primary", onclick: () => actOnce("answer", "/answer", { option }) }, short(question.labels[index])))),
     said.map((message) => html("p", { class: "remark" }, message)),
     notice("fault", t("No connection."), lost),
-    notice("fault", t("Not allowed."), fault?.message, html(
+    notice("fault", t("Not allowed."), short(fault?.message), html(
       "button", { class: "quiet", onclick: () => actOnce("accept", "/accept") }, t("Play on as it stands"))),
     notice("doubt", t("Camera."), feed.trouble),
     notice("doubt", t("Unclear."), !feed.trouble && unclear),

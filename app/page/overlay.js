@@ -2,8 +2,11 @@
 
 import { html, svg } from "./dom.js";
 import { SYMBOLS } from "./marks.js";
+import { shortened } from "./names.js";
 
 const POINTED_AT = new Set(["advised", "computer"]);
+// With more, the names of people who face each other would lie across the board.
+const LABEL_LETTERS = 10;
 
 const centreOf = (points) => [0, 1].map((axis) => points.reduce((sum, p) => sum + p[axis], 0) / points.length);
 const towards = (from, to, share) => from.map((value, axis) => value + (to[axis] - value) * share);
@@ -61,7 +64,7 @@ export function nameLabels(people, size) {
     const reach = Math.min((size[0] / 2 - letters / 2) / Math.abs(dx), (size[1] / 2 - letters) / Math.abs(dy));
     const anchor = dx > 0.5 ? "right" : dx < -0.5 ? "left" : "";
     const [x, y] = [size[0] / 2 + dx * reach, size[1] / 2 + dy * reach];
-    return svg("text", { class: `edge person ${anchor}`, x, y, "font-size": letters * 1.2 }, name);
+    return svg("text", { class: `edge person ${anchor}`, x, y, "font-size": letters * 1.2 }, shortened(name, LABEL_LETTERS));
   });
 }
 

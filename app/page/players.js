@@ -3,6 +3,7 @@
 import { byId, html, redraw } from "./dom.js";
 import { gameOf } from "./games.js";
 import { marked, t } from "./language.js";
+import { withShortNames } from "./names.js";
 import { actOnce } from "./server.js";
 import { onChange, playerName, store } from "./store.js";
 
@@ -32,7 +33,7 @@ function button(state, { id, label, action, player }) {
   if (!call) return html("button", { "data-key": id, onclick }, label);
   const shortcut = placeOf(state, player);
   return html("button", { class: "call", "data-key": id, "aria-keyshortcuts": shortcut, onclick },
-    label, html("kbd", { "aria-hidden": "true" }, shortcut));
+    withShortNames(state, label), html("kbd", { "aria-hidden": "true" }, shortcut));
 }
 
 function starters(state, players) {

@@ -101,3 +101,16 @@ def test_a_family_evening(table, visit, shoot):
     page.locator("#lesson .pieces [data-key=f]").click()
     expect(page.locator("#lesson")).to_contain_text("L'ordinateur gagne.")
     shoot(page, "evening-retry")
+
+
+def test_the_longest_names_and_a_question_in_french_fit_a_phone(live, visit, shoot):
+    table = live(names=("Marie-Christine de la Rochefoucauld, 2e", "<b>x</b> " + "W" * 31))
+    page = visit(table.server.url, SMALL_PHONE)
+    for board in (*GAME[:4], "0..f/..a./.7../2..."):
+        table.show(board)
+    page.request.post(f"{table.server.url}sides", data={"sides": ["left", "right"]})
+    page.get_by_label("Language").select_option("fr")
+    expect(page.locator(".notice.question")).to_contain_text("Qui a joué")
+    expect(page.locator("#overlay .person")).to_have_text(["Marie-C…2e", "<b>x</b…WW"])
+    shoot(page, "long-names")
+    assert_on_one_screen(page, ".notice.question button")
