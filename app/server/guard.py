@@ -74,4 +74,6 @@ class Guard:
         )
         if headers.get("origin", own) != own or (elsewhere and not link):
             return "Other web sites may not use this page."
+        if request.method == "POST" and headers.get("referer") == f"{own}/screen":
+            return "This screen only shows the game."
         return None

@@ -41,6 +41,13 @@ def test_another_site_can_neither_see_nor_touch(live, headers):
     assert {answer.status_code for answer in answers} == {403}
 
 
+def test_the_second_screen_can_look_but_not_touch(live):
+    url = live().server.url
+    with httpx.Client(base_url=url, headers={"Referer": f"{url}screen"}, trust_env=False) as client:
+        assert client.get("/state").status_code == 200
+        assert client.post("/names", json={"names": ["Ann"]}).status_code == 403
+
+
 def test_a_link_opens_the_page_which_cannot_be_framed(live):
     link = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}
     answer = httpx.get(live().server.url, headers=link, trust_env=False)
