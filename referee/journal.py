@@ -12,6 +12,7 @@ from foureyes.referee.history import BACK, SET, START, Deed, History, Ply, Setup
 from foureyes.referee.protocol import Action, Games, Settings
 
 Change = Mapping[str, Any]
+ARRANGED = "arranged"
 _DEEDS = ("start", "play", "follow", "back", "correct")
 
 
@@ -33,6 +34,10 @@ class Stored:
     """The cells that a person has spoken for, and whether each holds a piece."""
     evening: Evening = field(default_factory=Evening)
     hosting: Mapping[str, Any] = field(default_factory=dict)
+    arranged: bool = False
+    """People chose something for this game before its first move."""
+    next_people: tuple[str, ...] | None = None
+    """Names by seat that were given once this game was over."""
 
 
 def changes(before: History | None, now: History, clock: float) -> list[Change]:
@@ -56,13 +61,17 @@ def rebuilt(games: Games, entries: Sequence[Entry]) -> Stored:
     choices = {name: first[name] for name in ("rules", "strict", "players", "options")}
     names, lines, vouched = first["names"], list[Change](), {}
     choices["family"], evening, hosting = bool(first.get("family")), Evening(), dict[str, Any]()
+    next_people = None
     for change in (entry.change for entry in entries):
         evening = Evening.from_json(change["evening"]) if "evening" in change else evening
         hosting = dict(change.get("hosting", hosting))
         match change["do"]:
             case "revise":
                 lines[change["keep"] :] = change["lines"]
-            case "rename" | "seat":
+            case "rename":
+                names = change["names"]
+                next_people = tuple(map(str, change["next"])) if "next" in change else None
+            case "seat":
                 names = change["names"]
             case "vouch":
                 vouched = {
@@ -77,7 +86,12 @@ def rebuilt(games: Games, entries: Sequence[Entry]) -> Stored:
     history = History(setup, (EMPTY,))
     for line in lines:
         history = redone(history, line, renames=first["version"] == 1)
-    return Stored(history, float(entries[-1].change["clock"]), vouched, evening, hosting)
+    clock = float(entries[-1].change["clock"])
+    return Stored(history, clock, vouched, evening, hosting, is_arranged(entries), next_people)
+
+
+def is_arranged(entries: Sequence[Entry]) -> bool:
+    return any(entry.change.get("do") == ARRANGED for entry in entries)
 
 
 def line_of(history: History | None, ply: Ply) -> Change:

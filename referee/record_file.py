@@ -10,7 +10,7 @@ from typing import Any
 from foureyes.engine import wording
 from foureyes.engine.errors import InputError
 from foureyes.referee.events import Event
-from foureyes.referee.journal import Entry
+from foureyes.referee.journal import Entry, is_arranged
 
 SUFFIX = ".jsonl"
 FORMAT = "foureyes-record"
@@ -76,13 +76,17 @@ def records_by_age(folder: Path) -> Iterator[Path]:
             yield path
 
 
-def records_by_interest(folder: Path) -> Iterator[Path]:
-    """The newest first, but those with no move last: clearing a board begins an empty record."""
+def records_by_interest(folder: Path, *, arranged: bool = False) -> Iterator[Path]:
+    """The newest first, but those with no move last: clearing a board begins an empty record.
+
+    With `arranged`, one for which people have chosen something counts as if it had a move.
+    """
     empty = []
     for path in records_by_age(folder):
         entries = [entry for _, entry in _lines(contents(path))]
         # One that is damaged is not passed over in silence.
-        if any(not e or any("cell" in said.fields for said in e.events) for e in entries):
+        begun = any(not e or any("cell" in said.fields for said in e.events) for e in entries)
+        if begun or (arranged and is_arranged([entry for entry in entries if entry])):
             yield path
         else:
             empty.append(path)

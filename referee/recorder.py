@@ -36,9 +36,10 @@ class Recorder:
 
     @classmethod
     def resuming(cls, records: Path) -> tuple["Recorder", Salvage]:
-        """Take up a record, or a folder's last game with moves that no other table is playing."""
+        """Take up a record, or a folder's last game of interest that no other table is playing."""
         problem = f"there is no game to resume in {records}"
-        for path in [records] if records.is_file() else records_by_interest(records):
+        paths = [records] if records.is_file() else records_by_interest(records, arranged=True)
+        for path in paths:
             recorder = cls(path.parent, "")
             with suppress(OSError):  # Where nothing can be written, saving will say so.
                 if not recorder._claim(path):

@@ -203,7 +203,9 @@ class Sitting:
 
     def rename(self, people: Sequence[str], time: Time) -> None:
         """The names in the record of a finished game stay: new ones are for the next."""
-        if tuple(people) != self.people and not self.told.referee.over:
+        if self.told.referee.over:
+            self.save({"do": "rename", "names": list(self.names), "next": list(people)}, [], time)
+        elif tuple(people) != self.people:
             self.people = tuple(people)
             self.rename_the_past()
             self.save({"do": "rename", "names": list(self.names)}, [], time)
@@ -227,6 +229,9 @@ class Sitting:
         if hosting != self.hosting:
             self.hosting = hosting
             self.save({"do": "host", "hosting": hosting}, [], time)
+
+    def mark_arranged(self, time: Time) -> None:
+        self.save({"do": journal.ARRANGED}, [], time)
 
     def finish(self, time: Time, *, guessing: bool = True) -> list[Event]:
         """Give the result as it stands. The game itself is left open, to be resumed."""

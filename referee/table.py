@@ -49,6 +49,8 @@ class Table:
         """What `host` was last given."""
         self.previous: Played | None = None
         """The last game with moves that has been ended."""
+        self._arranged = False
+        """Since the last game with moves, people have chosen something for the next."""
         self._lock = RLock()
         self._sitting: Sitting | None = None
         self._now = Time()
@@ -63,7 +65,7 @@ class Table:
 
     @classmethod
     def resume(cls, games: Games, records: Path) -> "Table":
-        """Go on with the game in a record, or with a folder's last that has moves and is free."""
+        """Go on with a record, or a folder's last free game that has moves or was arranged."""
         recorder, found = Recorder.resuming(records)
         stored = stored_in(games, found.entries, recorder.path)
         history, now = stored.history, Time(clock=stored.clock)
@@ -79,7 +81,9 @@ class Table:
         )
         sitting.autosave.said = announced(found.entries)
         sitting.rename_the_past()
-        table._sitting, table._now = sitting, now
+        table._sitting, table._now, table._arranged = sitting, now, stored.arranged
+        if stored.next_people is not None:
+            table.settings = _checked(games, replace(table.settings, names=stored.next_people))
         message = phrase("Going on with the game of {game}.", game=game.title)
         board = history.referee.board
         sitting.say(
@@ -89,6 +93,12 @@ class Table:
         if found.damage:
             sitting.remark(phrase("Its record was damaged, so moves may be lost."), now)
         return table
+
+    def take_over_from(self, earlier: "Table") -> None:
+        """Go on with the evening of a table that has been finished, perhaps at another game."""
+        self.hosting, self.previous = earlier.hosting, earlier.previous
+        self._arranged = earlier._arranged
+        self._arrange(self.settings.game not in (None, earlier.settings.game))
 
     @property
     def game(self) -> Game | None:
@@ -245,14 +255,17 @@ class Table:
 
     def rename(self, names: Sequence[str]) -> list[Event]:
         with self._lock:
-            self.settings = _checked(self._games, replace(self.settings, names=tuple(names)))
+            before = self.settings
+            self.settings = _checked(self._games, replace(before, names=tuple(names)))
             if self._sitting:
                 self._sitting.rename(self.settings.names, self._now)
+            self._arrange(self.settings != before)
             return self._publish()
 
     def seat(self, evening: Evening) -> list[Event]:
         """A person's word on who starts, who sits where, or the score."""
         with self._lock:
+            self._arrange(evening != self.evening)
             self._evening = evening
             if self._sitting:
                 self._sitting.seat(evening, self._now)
@@ -266,9 +279,13 @@ class Table:
                 raise InputError(f"there is no seat {seat!r}: they are numbered 1 to {players}")
             return self.seat(replace(self.evening, starter=seat, vouched=True))
 
-    def host(self, hosting: Mapping[str, Any]) -> None:
-        """Plain JSON values to have back after `resume`. They change nothing at the table."""
+    def host(self, hosting: Mapping[str, Any], *, chosen: bool = True) -> None:
+        """Plain JSON values to have back after `resume`. They change nothing at the table.
+
+        Without `chosen`, no person asked for the change.
+        """
         with self._lock:
+            self._arrange(chosen and hosting != self.hosting)
             self.hosting = hosting
             if self._sitting:
                 self._sitting.host(hosting, self._now)
@@ -284,10 +301,13 @@ class Table:
                 settled(game, settings)
             chosen = self._sitting.odds.chosen if self._sitting else None
             stale = chosen is not None and chosen.is_spent
-            self.settings = settings
+            before, self.settings = self.settings, settings
             self._close(guessing=False)
             if game and self._seen:
                 self._open(Tracker.joining(self._setup(game), self._seen, self._now, stale=stale))
+            self._arrange(
+                self._setup(game).settings != settled(game, before) if game else settings != before
+            )
             return self._publish()
 
     def finish(self, *, guessing: bool = True) -> list[Event]:
@@ -342,6 +362,21 @@ class Table:
         self._sitting = Sitting(tracker, autosave, people, self._evening, self.hosting)
         self._sitting.corners = self._corners
         self._sitting.speak(self._now)
+        if self._arranged:
+            self._sitting.mark_arranged(self._now)
+
+    def _arrange(self, changed: bool) -> None:
+        """A choice that no game with moves will hold makes the empty game worth resuming.
+
+        The options of a new run are no such choice, nor is one made over a game that it found
+        half played: whoever forgot to resume must still get their game back.
+        """
+        sitting = self._sitting
+        if not changed or self._arranged or (sitting and sitting.told.moves()):
+            return
+        self._arranged = bool(self.previous or (sitting and not any(sitting.told.layout)))
+        if sitting and self._arranged:
+            sitting.mark_arranged(self._now)
 
     def _close(self, *, guessing: bool = True, time: Time | None = None) -> None:
         if sitting := self._sitting:
@@ -349,7 +384,8 @@ class Table:
             self._outbox += sitting.autosave.publish(closing=True)
             played = sitting.played(closing)
             self._evening = replace(sitting.evening, sides=sitting.sides).after(played)
-            self.previous = played if played.moves else self.previous
+            if played.moves:
+                self.previous, self._arranged = played, False
         self._sitting, self._early_calls = None, []
 
     def _remark(self, message: str) -> None:

@@ -8,15 +8,17 @@ from foureyes.referee.table import Table
 from foureyes.vision.finding.corners import Corners, checked_corners
 
 
-def keep_corners(table: Table, camera: str, corners: Corners | None) -> None:
-    """In the camera's full-size pixels. None forgets them."""
+def keep_corners(
+    table: Table, camera: str, corners: Corners | None, *, tapped: bool = True
+) -> None:
+    """In the camera's full-size pixels. None forgets them. Not `tapped`, they were followed."""
     kept = table.hosting.get("corners")
     others = {k: v for k, v in kept.items() if k != camera} if isinstance(kept, dict) else {}
     if corners is not None:
         points = [[round(x), round(y)] for x, y in corners]
         others[camera] = {"game": table.expected_game, "points": points}
     if others != (kept or {}):
-        table.host({**table.hosting, "corners": others})
+        table.host({**table.hosting, "corners": others}, chosen=tapped)
 
 
 def kept_corners(table: Table, camera: str) -> tuple[Corners | None, str | None]:

@@ -246,7 +246,7 @@ class Watcher:
             )
             events = self._session.see(frame, photo=photo)
         if events and self.corners:
-            keep_corners(self.table, camera_of(self.feed), self._tracked_corners)
+            keep_corners(self.table, camera_of(self.feed), self._tracked_corners, tapped=False)
         if events or self.pipeline.view is not before:
             self.announce(events)
         for listener in self.on_frame:

@@ -72,7 +72,7 @@ class Session:
         Table(GAMES, settings)  # Bad settings are refused before the old game is ended.
         old, events = self.table, self.table.finish(guessing=False) if self.table.game else []
         table = RecordedTable(GAMES, settings, records, old.evening)
-        table.hosting, table.previous = old.hosting, old.previous
+        table.take_over_from(old)
         self._seat(table)
         self.aim(self.corners, self.profile)
         return events

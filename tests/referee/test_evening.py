@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from foureyes.games.registry import GAMES
+from foureyes.referee.protocol import Settings
 from foureyes.referee.records import read_played
 from foureyes.referee.table import Table
 from tests.referee.play import DRAWN, TALL_ROW, Players, cell, content, names, only
@@ -122,7 +123,6 @@ def test_resume_takes_the_last_game_with_moves_and_keeps_people_mode_and_score(t
         players.play(*TALL_ROW)
         players.table.call(1)
         clear(players)
-    players.table.host({"computer": "hard"})
     players.table.suspend()
     table = Table.resume(GAMES, tmp_path)
     assert table.state()["prompt"] == "Bob has won."
@@ -132,3 +132,67 @@ def test_resume_takes_the_last_game_with_moves_and_keeps_people_mode_and_score(t
     table.host({"computer": "hard"})
     table.suspend()
     assert Table.resume(GAMES, tmp_path).hosting == {"computer": "hard"}
+
+
+def one_game(records):
+    players = Players(names=PEOPLE, records=records)
+    players.play(*TALL_ROW)
+    clear(players)
+    return players.table
+
+
+@pytest.mark.parametrize(
+    "choose",
+    [
+        lambda table: table.rename(["Cy", "Di"]),
+        lambda table: table.new_game(table.settings.in_mode("family")),
+        lambda table: table.host({"computer": "hard"}),
+        lambda table: table.seat(replace(table.evening, wins=(0,) * 4)),
+        lambda table: table.started_by(1),
+    ],
+    ids=["names", "mode", "opponent", "score", "starter"],
+)
+def test_resume_keeps_what_was_chosen_for_a_game_with_no_move_yet(tmp_path, choose):
+    def kept(table):
+        return table.hosting, [table.state()[key] for key in ("names", "people", "mode", "wins")]
+
+    table = one_game(tmp_path)
+    choose(table)
+    chosen = kept(table)
+    for _ in range(2):
+        table.new_game()
+        table.suspend()
+        table = Table.resume(GAMES, tmp_path)
+        assert kept(table) == chosen
+        Players(table=table).photo()
+
+
+def test_names_given_after_a_game_is_won_are_resumed_for_the_next(tmp_path):
+    players = Players(names=PEOPLE, records=tmp_path)
+    players.play(*TALL_ROW)
+    players.table.rename(["Cy", "Di"])
+    players.table.suspend()
+    table = Table.resume(GAMES, tmp_path)
+    assert table.state()["prompt"] == "Ann has won."
+    assert only(Players(table=table).photo("a1=0"), "placed")["name"] == "Di"
+
+
+def test_a_run_that_forgot_to_resume_does_not_hide_the_game(tmp_path):
+    players = Players(names=PEOPLE, records=tmp_path)
+    players.play(*TALL_ROW[:3])
+    board, record = players.table.state()["board"], players.table.suspend()
+    forgetful = Players(board, records=tmp_path).table
+    forgetful.rename(PEOPLE)
+    forgetful.suspend()
+    assert Table.resume(GAMES, tmp_path).record_path == record
+
+
+def test_resume_keeps_the_kind_of_game_that_was_chosen_for_a_new_table(tmp_path):
+    players = Players(table=Table(GAMES, Settings(names=PEOPLE), tmp_path))
+    players.play(*TALL_ROW)
+    players.table.finish()
+    table = Table(GAMES, Settings("quarto", "squares"), tmp_path, players.table.evening)
+    table.take_over_from(players.table)
+    Players(table=table).table.suspend()
+    state = Table.resume(GAMES, tmp_path).state()
+    assert (state["rules"], state["wins"][:2]) == ("squares", [1, 0])
