@@ -82,13 +82,14 @@ def candidates(image: Image, kinds: Sequence[BoardKind]) -> Iterator[Candidate]:
     own = {name: [kind for kind in kinds if kind.pattern.finder == name] for name in _FINDERS}
     for area, network in product(_WHOLE_AREAS, _FINDERS):
         if own[network]:
-            yield from _search(image, network, area, kinds, own[network])
+            glimpsed = kinds if network == DISH_FINDER else own[network]
+            yield from _search(image, network, area, glimpsed, own[network])
 
 
 def _search(
     image: Image, network: str, area: int, kinds: Sequence[BoardKind], own: Sequence[BoardKind]
 ) -> Iterator[Candidate]:
-    """Either network knows a clear board of any kind. It looks closely only for its `own`."""
+    """A board of any of `kinds` that is clear at a glance, and then close looks for its `own`."""
     size = np.array(image.shape[1::-1], float)
     scale = min(np.sqrt(area / size.prod()), _LONGEST_INPUT / size.max())
     whole = _look(image, network, (np.zeros(2), size), scale)
