@@ -15,8 +15,9 @@ from foureyes.vision.sources.frames import Image
 _FINDER_SAY = 0.3
 # The search stops at the first belief; the best candidate must reach the second.
 _CONFIRMED, _ACCEPTED = 0.85, 0.68
-# Clutter lines up with a grid of this few cells more easily, so it must reach a higher one.
-_FEW_CELLS, _ACCEPTED_OF_FEW = 16, 0.73
+# Clutter passes more easily for a grid of this few cells, or for a tray's bare slots, so those
+# must reach a higher one.
+_FEW_CELLS, _ACCEPTED_IF_PLAIN = 16, 0.73
 _MOST_CANDIDATES = 7
 # Beside a board, one under this share of its size is the picture on a box.
 _DWARFED = 0.4
@@ -71,7 +72,7 @@ def sight(image: Image, kind: BoardKind, pose: BoardPose, mirrored: bool = False
 def look_again(image: Image, first: Detection) -> Detection:
     """Read the cells again from the corrected pose, and pool the two opinions."""
     mirrored = first.kind.decoder.mirrors
-    if first.unmoved and not mirrored:
+    if first.shift < _UNMOVED and not mirrored:  # It would see the same crops again.
         return first
     second = sight(image, first.kind, first.pose, mirrored)
     other = first
@@ -111,9 +112,8 @@ def find(image: Image, kinds: Sequence[BoardKind]) -> Detection | None:
             detection = sight(image, candidate.kind, candidate.pose)
             belief = candidate.score**_FINDER_SAY * detection.support
             belief *= 1 - detection.cells.under_hand.mean() ** 2
-            if belief > most and (
-                candidate.kind.grid.size > _FEW_CELLS or belief > _ACCEPTED_OF_FEW
-            ):
+            plain = candidate.kind.grid.size <= _FEW_CELLS or candidate.kind.pattern == Pattern.TRAY
+            if belief > most and (not plain or belief > _ACCEPTED_IF_PLAIN):
                 doubt = max(0.0, _CONFIRMED - belief) * _DOUBT_PER_BELIEF
                 doubt += max(0.0, _EDGE_ON - detection.pose.elevation) * _DOUBT_PER_DEGREE
                 best, most = replace(detection, measured=candidate.measured, doubt=doubt), belief
