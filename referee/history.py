@@ -14,6 +14,7 @@ from foureyes.engine.reading import Reading
 from foureyes.engine.wording import listed
 from foureyes.referee.events import RESULTS, Event, corrected, event
 from foureyes.referee.likelihood import fitted, seat_score, seated
+from foureyes.referee.priors import LIKELY
 from foureyes.referee.protocol import Action, Referee, Settings
 
 Layout = tuple[int, ...]
@@ -45,7 +46,7 @@ class Setup:
         pieces = reading.probabilities[:, EMPTY] < 0.5
         if reading.unnumbered is None or not isinstance(self.game, NumberedGame) or not any(pieces):
             return self
-        plain = reading.unnumbered[pieces].mean() > 0.5
+        plain = reading.unnumbered[pieces].mean() > LIKELY
         return replace(self, game=self.game.without_numbers(range(len(pieces) * int(plain))))
 
 

@@ -160,6 +160,8 @@ class Referee(ABC):
     """One moment of a refereed game. It never changes, so a take-back is an earlier one."""
 
     traits: ClassVar[Sequence[Trait]] = ()
+    board_tells_turn: ClassVar[bool] = True
+    """Whose turn it is can be worked out after moves that were not seen."""
     relabellings: ClassVar[Sequence[tuple[int, ...]]] = ()
     """Other orders of the contents, in any of which a whole view may name the pieces."""
     usual_move: ClassVar[str] = "place"

@@ -11,7 +11,7 @@ from foureyes.engine.grid import EMPTY
 from foureyes.referee.history import SET, Deed, Layout, Time
 from foureyes.referee.hypothesis import LEFT_OVER, Hypothesis, resting
 from foureyes.referee.likelihood import Evidence, log_sigmoid
-from foureyes.referee.priors import MARGIN, SURPRISE, TAKE_BACK
+from foureyes.referee.priors import ANOTHER_MOVE, MARGIN, SURPRISE, TAKE_BACK
 from foureyes.referee.protocol import Action, Claim, Clues, Floats, Mask
 
 # In nats. No camera comes near the first, and a person's newer word outweighs the older.
@@ -79,6 +79,22 @@ def credited(held: Hypothesis, player: int, cells: tuple[int, ...]) -> Hypothesi
     cost = SURPRISE * (history.plies[moves[-1]].mover != player)
     history = history.rewritten(moves[-1], [replace(deed, credited=player), *later])
     return held.with_history(history, path=held.path - cost).judged()
+
+
+def miscounted(held: Hypothesis, time: Time) -> Iterator[Hypothesis]:
+    """The same with another player's turn, if this view has lost the thread of the game."""
+    history = held.history
+    new = [i for i, ply in enumerate(history.plies) if i and ply.deed.time == time]
+    rejoined = [i for i in new if i in history.starts and any(history.plies[i].deed.layout)]
+    moves = [i for i in new if history.plies[i].mover]
+    if not held.referee.board_tells_turn and (rejoined or len(moves) > 2):
+        at = rejoined[-1] + 1 if rejoined else moves[0]
+        before = history.plies[at - 1]
+        other = before.referee.player % (history.setup.settings.players or 2) + 1
+        turn = Deed(Action("turn", other), time, before.deed.layout, follows=True)
+        with suppress(InputError):
+            revised = history.rewritten(at, [turn, *history.deeds(at)])
+            yield held.with_history(revised, path=held.path - ANOTHER_MOVE)
 
 
 def undone(held: Hypothesis, count: int, time: Time) -> Hypothesis:

@@ -172,7 +172,8 @@ class Tracker:
                 candidates.append(candidate)
                 floor = max(floor, candidate.estimate - MARGIN)
         self.evidence, before = evidence, self.beam
-        self._keep(self._weighed(candidates), time)
+        weighed = list(self._weighed(candidates))
+        self._keep([*weighed, *(m for h in weighed for m in revision.miscounted(h, time))], time)
         self._fallback = (
             None if seen.turned else Fallback.after(fallback, before, self.beam, evidence)
         )

@@ -56,6 +56,7 @@ class UnoQuatroReferee(Referee):
     drawn: bool = False
 
     traits = say.TRAITS
+    board_tells_turn = False
     usual_move = "drop"
 
     @classmethod

@@ -144,7 +144,8 @@ def films_to_fit() -> list[StoredFilm]:
 
 
 def _digest_of_models(game: str) -> str:
-    models = (Path(__file__).parents[2] / "models" / f"{name}.onnx" for name in ("finder", game))
+    names = GAMES.kind(game).pattern.finder, GAMES.kind(game).network.name
+    models = (Path(__file__).parents[2] / "models" / f"{name}.onnx" for name in names)
     return sha256(b"".join(path.read_bytes()[-4096:] for path in models)).hexdigest()[:8]
 
 

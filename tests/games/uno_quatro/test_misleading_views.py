@@ -93,3 +93,11 @@ def test_a_lone_swap_tile_may_have_been_swapped_beside_a_tile_that_it_does_not_m
     game = Game(". . . . . y4")
     assert game.show(". . . . g2s y4") == ["placed", "swapped"]
     assert game.show(". . . r0 g2s y4") == ["illegal"]
+
+
+def test_after_many_unseen_moves_it_asks_who_made_the_line_since_someone_may_have_passed():
+    game = Game("")
+    game.show("r1 r2 r3")
+    assert game.show("r1 r2 r3 r4")[-1] == "question"
+    game.said += game.table.answer("Player 1")
+    assert game.fields("won", "player") == (1,)
