@@ -1,6 +1,6 @@
 """Keeps the likeliest histories of one table alive, and lets later evidence reorder them."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
@@ -11,16 +11,14 @@ from foureyes.engine.errors import InputError
 from foureyes.engine.grid import EMPTY, Grid
 from foureyes.engine.observation import Observation
 from foureyes.engine.wording import phrase
-from foureyes.referee import revision
+from foureyes.referee import pruning, revision
 from foureyes.referee.extension import Candidate, Search
 from foureyes.referee.fallback import Fallback
-from foureyes.referee.faults import JUMBLED
 from foureyes.referee.history import START, Deed, History, Setup, Time
 from foureyes.referee.hypothesis import LEFT_OVER, Arrival, Frame, Hypothesis, resting
 from foureyes.referee.likelihood import Evidence, log_sigmoid
-from foureyes.referee.priors import ANOTHER_MOVE, CERTAIN, HISTORIES, MARGIN, SURPRISE, TAKE_BACK
+from foureyes.referee.priors import ANOTHER_MOVE, MARGIN, SURPRISE, TAKE_BACK
 from foureyes.referee.protocol import Action, Claim
-from foureyes.referee.update import updated
 
 # In board widths: a board that lies this far from where it was expected may have been turned.
 _LOST = 0.2
@@ -172,7 +170,7 @@ class Tracker:
                 candidates.append(candidate)
                 floor = max(floor, candidate.estimate - MARGIN)
         self.evidence, before = evidence, self.beam
-        weighed = list(self._weighed(candidates))
+        weighed = list(pruning.weighed(candidates))
         self._keep([*weighed, *(m for h in weighed for m in revision.miscounted(h, time))], time)
         self._fallback = (
             None if seen.turned else Fallback.after(fallback, before, self.beam, evidence)
@@ -318,16 +316,6 @@ class Tracker:
                 known.add(pattern)
                 yield other
 
-    @staticmethod
-    def _weighed(candidates: list[Candidate]) -> Iterator[Hypothesis]:
-        best = -np.inf
-        for candidate in sorted(candidates, key=lambda each: -each.estimate)[:HISTORIES]:
-            if candidate.estimate < best - MARGIN:
-                break
-            if held := updated(candidate):
-                best = max(best, held.score)
-                yield held
-
     def _hand_over(self, seen: Observation, time: Time, *, watched: bool) -> None:
         if seen.handed and seen.handed != self._handed:
             self._offer(Action("set_apart", piece=seen.handed), time)
@@ -361,54 +349,4 @@ class Tracker:
         self._keep(revised, time)
 
     def _keep(self, hypotheses: Iterable[Hypothesis], time: Time) -> None:
-        """Settle each one's result, merge those in the same state, and drop the hopeless."""
-        ranked = sorted(hypotheses, key=lambda held: -held.score) or self.beam
-        parts = _split(ranked)
-        kept: dict[Hashable, Hypothesis] = {}
-        for held in parts:
-            if held.score < parts[0].score - MARGIN or len(kept) == HISTORIES:
-                break
-            held = held.with_history(held.history.settled(time)).judged()
-            kept[held.state] = _merged(kept[held.state], held) if held.state in kept else held
-        self.beam = sorted(kept.values(), key=lambda held: -held.score)
-        if not any(map(_is_this_game, self.beam)):
-            # One bad photo must not cost the game.
-            rest = next(filter(_is_this_game, ranked), None)
-            self.beam += (
-                [replace(rest, path=rest.path - rest.score + self.beam[0].score - MARGIN)]
-                if rest
-                else []
-            )
-
-
-def _split(ranked: list[Hypothesis]) -> list[Hypothesis]:
-    """The likeliest first, before and after. Any that there is no time for keep their doubts."""
-    waiting, done, floor = ranked[::-1], list[Hypothesis](), -np.inf
-    for _ in range(HISTORIES):
-        if not waiting or waiting[-1].score < floor:
-            break
-        held = waiting.pop()
-        if parts := held.split(max(floor, held.score - MARGIN)):
-            waiting = sorted(waiting + parts, key=lambda each: each.score)
-        else:
-            done.append(held)
-            floor = done[0].score - MARGIN
-    return sorted(done + waiting, key=lambda held: -held.score)
-
-
-def _is_this_game(held: Hypothesis) -> bool:
-    one_game = len(held.history.starts) == 1
-    return one_game and not (held.fault and held.fault.kind == JUMBLED)
-
-
-def _merged(better: Hypothesis, worse: Hypothesis) -> Hypothesis:
-    """The better, with any moves that the other has in another order marked as guesses."""
-    if worse.score - better.score < np.log(1 - CERTAIN):
-        return better
-    history, theirs = better.history, set(worse.history.orders)
-    deeds = [
-        replace(ply.deed, guessed=ply.deed.guessed or (bool(ply.mover) and order not in theirs))
-        for ply, order in zip(history.plies, history.orders, strict=True)
-    ]
-    first = next((i for i, deed in enumerate(deeds) if deed != history.plies[i].deed), len(deeds))
-    return better.with_history(history.rewritten(first, deeds[first:]))
+        self.beam = pruning.pruned(list(hypotheses) or self.beam, time)
