@@ -40,6 +40,7 @@ def about_the_result(
     winner = untold[0].referee.winner
     if winner and (len(answered) >= 2 or not questions):
         # Whatever else the doubt hangs on, the players know who has won.
+        options: dict[str, Action]
         options = {phrase("Yes"): Action("won", winner), phrase("No"): Action("not_won", winner)}
         last = Question(phrase("Has {player} won?", player=who(winner)), (), options)
         return None if last.message in answered else last

@@ -222,7 +222,8 @@ class CounterSet:
             for centre in cell_centres(side // 2, side // 2) * 2 + 1 - half:
                 paint.shape(box, centre, 1, line, 0.06)
                 paint.shape(box, centre, 0.11, ground)
-                paint.letter(str(rng.integers(1, 4)), centre, 0.14, line)
+                rng.integers(1, 4)  # Stored films and held-out pictures rest on this draw.
+                paint.letter(str(3 - int((abs(centre) == half - 1).sum())), centre, 0.14, line)
         elif self.style == "reversi":
             for corner in box.points[::2]:
                 paint.shape(meshes.circle(8), corner * 2, 0.07, line)

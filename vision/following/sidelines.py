@@ -14,6 +14,8 @@ from foureyes.vision.following.spares import APART, Surroundings, distinct, upri
 _SEARCHED = 24
 # A smaller chance of a piece, or of bare table, is none.
 _TRACE = 0.15
+# In board widths: a board that has drifted less than this is seen from where it was.
+_STILL = 0.02
 
 
 class Sidelines:
@@ -64,7 +66,8 @@ class Sidelines:
             if now.pieces_at(place[None])[0].max() < before.pieces_at(place[None])[0].max() / 2:
                 self.handed = None
         # A spare that shows when another is taken from before it has not been set down.
-        bare = before.pieces_at(points[old:])[1] > _TRACE
+        # Nor has one that shows because the camera has moved.
+        bare = (before.pieces_at(points[old:])[1] > _TRACE) & ((seen.drift or 0) < _STILL)
         for place in points[old:][bare & (clear[old:] * calm > 0.5)]:
             self.handed = (content, place) if (content := now.set_apart(place)) else self.handed
 
