@@ -33,8 +33,7 @@ class Sidelines:
 
     def join(self, table: Surroundings) -> None:
         """Find also a piece that was set apart before we looked."""
-        self.search(table)
-        self.handed = table.only_piece_set_apart(self._spares[0]) if self._spares else None
+        self.handed = table.only_piece_set_apart()
 
     def follow(
         self, scene: Scene, before: Surroundings, now: Surroundings, seen: Observation

@@ -39,12 +39,16 @@ class Surroundings:
 
     def places(self) -> Points:
         """Shape (n, 2): a lattice over the table round the board, so far as it can be seen."""
+        points = self._lattice()
+        return points[~self.behind_a_piece(points)]
+
+    def _lattice(self) -> Points:
         side = 2 * round(6 / _STEP) + 1
         offsets = (cell_centres(side, side) - side // 2) * _STEP
         off_grid = (np.abs(offsets) > self.pose.middle + 0.9).any(axis=1)
         points = offsets[off_grid & (np.linalg.norm(offsets, axis=1) <= 6)] + self.pose.middle
         inside = (self.pose.project(points) // self.pose.picture_size == 0).all(axis=1)
-        return points[inside & ~self.behind_a_piece(points)]
+        return points[inside]
 
     def behind_a_piece(self, points: Points) -> Points:
         """For each point, whether a piece on the board could be taken for one that stands there."""
@@ -91,11 +95,21 @@ class Surroundings:
         clear = piece.max() > _CLEAR and content not in self.view.board
         return content if clear and alone and min(gaps, default=0) < _SAME_COLOUR else None
 
-    def only_piece_set_apart(self, found: Points) -> tuple[int, Points] | None:
-        """Among all the pieces that a search has found."""
-        near = (np.linalg.norm(found[:, None] - found, axis=2) < 3 * APART).sum(axis=1)
-        apart = [(content, at) for at in found[near == 1] if (content := self.set_apart(at))]
-        return apart[0] if len(apart) == 1 else None
+    def only_piece_set_apart(self) -> tuple[int, Points] | None:
+        """It reads the whole table, since any neighbour that a quick search missed would count."""
+        places = self._lattice()
+        standing = self.pieces_at(places)[0].max(axis=1)
+        traces = places[np.argsort(-standing)[: np.count_nonzero(standing > _CLEAR / 2)]]
+        found = []
+        while len(traces):
+            # Pieces that stand within about a cell and a half are one huddle.
+            near, huddle = np.abs(traces[:, None] - traces).max(axis=2) < 1.6, [0]
+            while len(more := np.flatnonzero(near[huddle].any(axis=0)).tolist()) > len(huddle):
+                huddle = more
+            if np.ptp(traces[huddle], axis=0).max() <= 1 and (content := self.set_apart(traces[0])):
+                found.append((content, traces[0]))
+            traces = np.delete(traces, huddle, axis=0)
+        return found[0] if len(found) == 1 else None
 
     @property
     def _occupied(self) -> Points:
@@ -130,8 +144,7 @@ class Surroundings:
 
 def piece_set_apart(reader: BoardReader, image: Image, view: View) -> int | None:
     """The content index of the piece that stands alone beside the board, if exactly one does."""
-    table = Surroundings(reader, image, view, view.pose)
-    found = table.only_piece_set_apart(table.search(table.places()))
+    found = Surroundings(reader, image, view, view.pose).only_piece_set_apart()
     return found[0] if found else None
 
 
