@@ -47,7 +47,9 @@ def test_a_position_can_come_from_a_text_file(run, tmp_path):
 )
 def test_bad_input_gets_one_line_that_names_the_cause(run, arguments, cause):
     ran = run("advise", *arguments)
-    assert (ran.status, ran.out, ran.err.count("\n")) == (2, "", 1)
+    # With a cold cache, a search that an earlier test set loading may say so at any time.
+    lines = [line for line in ran.err.splitlines() if not line.startswith("Compiling the search")]
+    assert (ran.status, ran.out, len(lines)) == (2, "", 1)
     assert cause in ran.err
 
 
