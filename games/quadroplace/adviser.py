@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from random import Random
+from typing import TYPE_CHECKING, Any
 
 from foureyes.engine.errors import IllegalPositionError, NotationError
 from foureyes.engine.game import choose_rules
@@ -17,14 +18,16 @@ from foureyes.engine.quadroplace.notation import (
 from foureyes.engine.quadroplace.patterns import TARGETS, Target
 from foureyes.engine.quadroplace.position import Move, Position
 from foureyes.engine.quadroplace.rules import LEVELS, PIECES_A_SIDE, SIDE_NAMES, SIDES, opponent
-from foureyes.engine.quadroplace.search import DEEPEST, SearchResult, search
 from foureyes.engine.typed import tidy
 from foureyes.engine.wording import counted, in_points, joined, listed, phrase, place, plural
 from foureyes.games.advice import Advice, Question, Strength, Value
 from foureyes.games.registry import GAMES
 
+if TYPE_CHECKING:
+    from foureyes.engine.quadroplace.search import SearchResult
+
 DEFAULT_SECONDS = 1.0
-_DEPTHS: dict[Strength, int] = {"easy": 1, "medium": 2, "hard": DEEPEST}
+_LIMITS: dict[Strength, dict[str, int]] = {"easy": {"depth": 1}, "medium": {"depth": 2}, "hard": {}}
 _EASY_LAPSES = 0.4
 """The share of its moves that the easy computer makes without looking, unless it can win."""
 
@@ -51,19 +54,19 @@ class QuadroPlaceAdviser:
         return positions[0]
 
     def prepare(self) -> None:
-        search(self.position(Question(QUADROPLACE.empty_board)), DEFAULT_SECONDS, depth=1)
+        _search(self.position(Question(QUADROPLACE.empty_board)), DEFAULT_SECONDS, depth=1)
 
     def advise(
         self, position: Position, seconds: float | None = None, *, hints: bool = False
     ) -> Advice:
-        result = search(position, DEFAULT_SECONDS if seconds is None else seconds)
+        result = _search(position, DEFAULT_SECONDS if seconds is None else seconds)
         value: Value = "unknown" if not result.proven else "win" if result.score > 0 else "loss"
         advice = _advice(position, result.move, _reason(position, result))
         fields = {**advice.fields, "depth": result.depth}
         return replace(advice, value=value, proven=result.proven, fields=fields)
 
     def computer_move(self, position: Position, strength: Strength, random: Random) -> Advice:
-        move = search(position, DEFAULT_SECONDS, depth=_DEPTHS[strength], random=random).move
+        move = _search(position, DEFAULT_SECONDS, random=random, **_LIMITS[strength]).move
         if (
             strength == "easy"
             and random.random() < _EASY_LAPSES
@@ -121,7 +124,14 @@ def _advice(position: Position, move: Move, reason: str) -> Advice:
     )
 
 
-def _reason(position: Position, result: SearchResult) -> str:
+def _search(position: Position, seconds: float, **options: Any) -> "SearchResult":
+    # Importing it loads numba and may compile, which a refusal must not wait for.
+    from foureyes.engine.quadroplace.search import search
+
+    return search(position, seconds, **options)
+
+
+def _reason(position: Position, result: "SearchResult") -> str:
     after = position.play(result.move)
     if outcome := after.outcome():
         deeds = {

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -47,9 +49,7 @@ def test_a_position_can_come_from_a_text_file(run, tmp_path):
 )
 def test_bad_input_gets_one_line_that_names_the_cause(run, arguments, cause):
     ran = run("advise", *arguments)
-    # With a cold cache, a search that an earlier test set loading may say so at any time.
-    lines = [line for line in ran.err.splitlines() if not line.startswith("Compiling the search")]
-    assert (ran.status, ran.out, len(lines)) == (2, "", 1)
+    assert (ran.status, ran.out, ran.err.count("\n")) == (2, "", 1)
     assert cause in ran.err
 
 
@@ -125,3 +125,10 @@ def test_a_review_needs_a_record(run, tmp_path):
 def test_another_games_board_is_met_with_the_option_that_it_needs(run, board, game):
     ran = run("advise", board)
     assert (ran.status, f"add --game {game}" in ran.err) == (2, True)
+
+
+def test_no_search_is_loaded_before_a_position_has_been_accepted():
+    code = "import sys, foureyes.games.registry as r; [*map(r.GAMES.adviser, r.GAMES)]"
+    subprocess.run(
+        [sys.executable, "-P", "-c", f"{code}; exit('numba' in sys.modules)"], check=True
+    )
