@@ -63,8 +63,9 @@ def save_video(path, images, times=None, codec="mpeg4", rotation=0, container=No
     """Ten frames a second, unless `times` gives each its own."""
     with av.open(str(path), "w", format=container) as file:
         stream = file.add_stream(codec, rate=10)
-        stream.height, stream.width = images[0].shape[:2]
-        stream.bit_rate, stream.codec_context.time_base = 4_000_000, Fraction(1, 1000)
+        encoder = stream.codec_context
+        encoder.height, encoder.width = images[0].shape[:2]
+        encoder.bit_rate, encoder.time_base = 4_000_000, Fraction(1, 1000)
         for index, image in enumerate(images):
             frame = av.VideoFrame.from_ndarray(image, format="bgr24")
             frame.pts = round(1000 * (times[index] if times else index / 10))

@@ -21,7 +21,7 @@ def write_video(path: Path, frames: Iterable[Image], rate: int) -> None:
         assert isinstance(stream, av.VideoStream)
         for index, image in enumerate(frames):
             if index == 0:
-                stream.height, stream.width = image.shape[:2]
+                stream.codec_context.height, stream.codec_context.width = image.shape[:2]
             planes = np.asarray(cv2.cvtColor(image, cv2.COLOR_BGR2YUV_I420), np.uint8)
             container.mux(stream.encode(av.VideoFrame.from_ndarray(planes, format="yuv420p")))
         container.mux(stream.encode())

@@ -40,7 +40,7 @@ def film(path, pictures, sound, *, rate=10, pictures_start=0):
     """A video with AAC sound. Its pictures start `pictures_start` frames after the sound."""
     with av.open(str(path), "w") as file:
         video = file.add_stream("mjpeg", rate=rate, options={"qmax": "2"})
-        video.height, video.width = pictures[0].shape[:2]
+        video.codec_context.height, video.codec_context.width = pictures[0].shape[:2]
         video.pix_fmt = "yuvj420p"
         audio = None if sound is None else file.add_stream("aac", rate=44_100, layout="stereo")
         for index, picture in enumerate(pictures, pictures_start):

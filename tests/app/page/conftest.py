@@ -35,7 +35,8 @@ def assert_on_one_screen(page, *more):
 def _film(path):
     with av.open(str(path), "w") as file:
         stream = file.add_stream("wrapped_avframe", rate=1)
-        stream.width, stream.height, stream.pix_fmt = 640, 360, "yuv420p"
+        codec = stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = 640, 360, "yuv420p"
         for board in [FILMED[0]] * 2 + [FILMED[1]] * 2 + [FILMED[2]] * 20:
             file.mux(stream.encode(av.VideoFrame.from_ndarray(paint(board), format="bgr24")))
         file.mux(stream.encode())
