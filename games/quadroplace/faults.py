@@ -161,5 +161,5 @@ def _bad_turn(position: Position, side: int, change: _Change, last: Turn | None)
     try:
         position.check(Move(cell, origin, change.lost(opponent(side)), extras))
     except IllegalMoveError as error:
-        return change.fault(error.kind, phrase("That breaks a rule: {why}.", why=error.args[0]))
+        return change.fault(error.kind, in_turn([error.args[0]]))
     return change.fault("moved", phrase("No one turn makes these changes."))
