@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from benchmarks.game_marking import Hearing
+from foureyes.engine.grid import EMPTY
 from foureyes.engine.observation import Observation
 from foureyes.games.registry import GAMES
 from foureyes.referee.events import Event
@@ -58,12 +59,16 @@ def _answer(table: Table, script: Script, beat: int, cells: list[int]) -> list[E
         if answer.name in ("won", "not_won"):
             won = script.winner == answer.player and beat == len(script.beats) - 1
             return won == (answer.name == "won")
+        if answer.name in ("fault", "no_fault"):
+            alike = len({boards[-1][cell] for cell in answer.cells} - {EMPTY}) == 1
+            return (alike and script.beats[beat].role == "fault") == (answer.name == "fault")
         if answer.name != "credit":
             return answer.name == "swapped"
         (cell,) = answer.cells
+        if not boards[-1][cell]:
+            return False
         changes = [at for at in range(1, beat + 1) if boards[at][cell] != boards[at - 1][cell]]
         return script.toucher(max(changes, default=beat)) == answer.player
 
-    return table.answer(
-        next(label for label, said in table.question.options.items() if is_true(said))
-    )
+    true = [label for label, said in table.question.options.items() if is_true(said)]
+    return table.answer(true[0]) if true else []

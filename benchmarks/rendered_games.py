@@ -65,9 +65,9 @@ def report(title: str, unaided: Counter[str], answered: Counter[str] | None = No
         print(f"    wrong winners stated: {counts['wrong winner stated']}")
         print(f"    moves stated: {counts['moves stated']}, wrong: {counts['wrong move stated']}")
         print(f"    questions: {counts['questions']}")
-    flagged = unaided["faults"] - unaided["missed fault"]
-    print(f"  faults flagged: {flagged} of {unaided['faults']}")
-    print(f"  false alarms: {unaided['false alarm']}")
+        flagged = counts["faults"] - counts["missed fault"]
+        print(f"    faults flagged: {flagged} of {counts['faults']}")
+        print(f"    false alarms: {counts['false alarm']}")
     if answered:
         print(f"  verdicts within {PROMPT} s: {unaided['prompt']} of {unaided['verdicts']}")
 

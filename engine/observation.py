@@ -51,3 +51,8 @@ class Observation:
     """Shape (contents,): the chance that each piece is in clear view beside the board."""
     new_reader: bool = False
     """The last picture again, read with another profile."""
+
+    @property
+    def follows_the_spares(self) -> bool:
+        """The table was compared with the last view's, so a newly `handed` piece was put there."""
+        return self.spares is not None or self.taken is not None

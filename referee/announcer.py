@@ -9,7 +9,7 @@ import numpy as np
 from foureyes.engine.wording import phrase
 from foureyes.referee import questions
 from foureyes.referee.events import RESULTS, Event, asked, corrected, event, illegal
-from foureyes.referee.history import SET, START, History, Layout, Ply, Time
+from foureyes.referee.history import SET, START, History, Ply, Time, filled
 from foureyes.referee.hypothesis import Hypothesis
 from foureyes.referee.priors import CERTAIN, LIKELY, NAMED, RESULT
 from foureyes.referee.protocol import Claim, Fault, Question
@@ -28,10 +28,10 @@ class Odds:
         # What has been said stands until it is all but disproved.
         loyal = playing * [CERTAIN if said <= set(h.history.keys) else 1 - CERTAIN for h in beam]
         # So do the cells that were filled at the start, but not the way that a table came about.
-        start = _filled((told or beam[0].history).plies[0].deed.layout)
-        kept = [_filled(held.history.plies[0].deed.layout) == start for held in beam]
+        start = filled((told or beam[0].history).plies[0].deed.layout)
+        kept = [filled(held.history.plies[0].deed.layout) == start for held in beam]
         table = beam[int(np.argmax(loyal * np.where(kept, CERTAIN, 1 - CERTAIN)))].physical
-        same = [_filled(held.physical) == _filled(table) for held in beam]
+        same = [filled(held.physical) == filled(table) for held in beam]
         self.chosen = chosen = beam[int(np.argmax(loyal * same))]
         # A board that looks the same from two sides leaves the cells' names in doubt, and no more.
         alike = [
@@ -71,7 +71,11 @@ class Odds:
         return self._chances[history.orders[index]] >= CERTAIN * self._chances[history.keys[index]]
 
     def of_fault(self) -> float:
-        return sum(weight for weight, held in self.beam if held.fault and held.fault.kind)
+        return sum(weight for weight, held in self.beam if held.is_faulty)
+
+    def of_alarm(self) -> float:
+        """While a cell is in doubt, a fault may be no more than that cell misread."""
+        return sum(weight for weight, held in self.beam if held.alarm == self.chosen.alarm)
 
     def events(self, index: int) -> list[Event]:
         """A ply's events, worded as guesses if they are."""
@@ -98,10 +102,6 @@ def _is_played_past(held: Hypothesis, said: set[Hashable]) -> bool:
     return untold and not set(history.layout).issuperset(held.physical)
 
 
-def _filled(layout: Layout) -> tuple[bool, ...]:
-    return tuple(map(bool, layout))
-
-
 def witnessed(history: History) -> bool:
     return not any(history.plies[0].deed.layout) or any(ply.mover for ply in history.plies)
 
@@ -113,8 +113,10 @@ class Announcer:
         self.told = told
         self.fault: Fault | None = None
         self.question: Question | None = None
-        self._answered: set[str] = set()
+        self._answered = frozenset[str]()
         """Since the last move."""
+        self._ignored = frozenset[str]()
+        """In this game. Only a result is worth asking about again."""
         self._asked_at: int | None = None
         """How many moves had been made when the last question went unanswered."""
 
@@ -128,7 +130,7 @@ class Announcer:
         target = history.rewritten(first, [history.plies[index].deed for index in kept[first:]])
         before, self.told = self.told, target
         if before and len(before.moves()) != len(target.moves()):
-            self._answered = set()
+            self._answered = frozenset()
         said = set(before.keys if before else ())
         settled = max(
             (n for n, index in enumerate(kept) if history.keys[index] in said), default=-1
@@ -146,26 +148,25 @@ class Announcer:
     def ask(self, odds: Odds) -> list[Event]:
         """Open, keep or drop the question."""
         assert self.told
-        told = tuple(result for ply in self.told.plies for result in ply.results)
         moves, before = len(self.told.moves()), self.question
-        question = (
-            questions.about_the_result(odds.beam, told, self._answered)
-            if witnessed(odds.chosen.history)
-            else None
-        )
+        choice = questions.Choice(odds.beam, self._answered, before)
+        question = choice.about_the_result(self.told) if witnessed(odds.chosen.history) else None
         if question is None and (own := self.told.referee.question):
             # Its own event has asked it.
             self.question = own
             return []
-        if question is None and before and _is_open(before, odds.beam):
-            question = before
-        if question is None and moves != self._asked_at and not self.told.referee.over:
-            question = questions.about_the_board(odds.beam)
-            question = None if question and question.message in self._answered else question
+        ignored = self._ignored - {before.message if before else ""}
+        choice = replace(choice, spent=self._answered | ignored)
+        question = question or (None if self.fault else choice.about_a_fault())
+        question = question or choice.still_open()
+        if question is None and moves != self._asked_at:
+            over = self.told.referee.over
+            question = choice.about_the_record() if over else choice.about_the_board()
         self.question = question
         if question is None or (before and question.message == before.message):
             return []
         self._asked_at = moves
+        self._ignored |= {question.message}
         return [asked(self.told.setup.game.grid, question)]
 
     def hold_questions(self) -> None:
@@ -174,6 +175,7 @@ class Announcer:
 
     def answered(self) -> None:
         self._answered |= {self.question.message} if self.question else set()
+        self._ignored -= self._answered
         self.question = self._asked_at = None
 
     def _sayable(self, odds: Odds, final: bool, *, results: bool) -> list[int]:
@@ -206,7 +208,7 @@ class Announcer:
 
     def _flagged(self, odds: Odds) -> list[Event]:
         fault, history = odds.chosen.fault, odds.chosen.history
-        if not fault or not fault.kind or odds.of_fault() < LIKELY:
+        if not fault or not fault.kind or odds.of_alarm() < LIKELY:
             return []
         before, self.fault = self.fault, fault
         # A fault that is being put right is no new one.
@@ -221,15 +223,6 @@ def stamped(said: Event, time: Time) -> Event:
 
 def _is_beside_the_board(ply: Ply) -> bool:
     return ply.deed.action.name in ("set_apart", "pick_up")
-
-
-def _is_open(question: Question, beam: Weighed) -> bool:
-    claims = [answer for answer in question.options.values() if isinstance(answer, Claim)]
-    return (
-        len(question.cells) == 1
-        and bool(claims)
-        and all(questions.chance_of(c, beam) < CERTAIN for c in claims)
-    )
 
 
 def _corrections(before: History, now: History) -> list[Event]:

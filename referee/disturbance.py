@@ -45,7 +45,7 @@ def rearranged(held: Hypothesis, gains: Gains, cells: Sequence[int]) -> tuple[Hi
 def rarity(
     held: Hypothesis, fault: Fault, changed: Sequence[int], layout: Layout, another: float
 ) -> float:
-    """In nats. A second new piece costs what `another` move would."""
+    """In nats. Each further reach costs what `another` move would."""
     grid, finished = held.history.setup.game.grid, held.referee.over or not held.referee.takes_back
     where = math.log(grid.columns if grid.upright else grid.size)
     if not any(layout) and (finished or fault.kind == JUMBLED):
@@ -63,4 +63,6 @@ def rarity(
     further = min(len(changed) - 1, 1) if fault.one_act else len(changed) - 1 + replaced
     extras = max(sum(piece >= len(held.looks) for piece in layout) - 1, 0)
     cost = FAULT * bool(fault.kind) + where + ANOTHER_MOVE * (1 + further)
-    return cost + extras * (ANOTHER_MOVE - another)
+    # One slip changes two cells at most. Any other has to be reached for, as has a replacement.
+    reaches = 0 if fault.one_act or grid.upright else max(len(changed) - 2, 0) + replaced
+    return cost + extras * ANOTHER_MOVE - another * max(extras, reaches)

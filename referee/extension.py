@@ -14,13 +14,8 @@ from foureyes.referee.gains import Gains
 from foureyes.referee.history import SET, START, Deed, History, Layout, Time
 from foureyes.referee.hypothesis import LEFT_OVER, UNEXPLAINED, Frame, Hypothesis, fault_on
 from foureyes.referee.likelihood import Evidence
-from foureyes.referee.priors import ANOTHER_MOVE, MARGIN, SURPRISE, TAKE_BACK
+from foureyes.referee.priors import ANOTHER_MOVE, MARGIN, SURPRISE, TAKE_BACK, WIDTH
 from foureyes.referee.protocol import Action, Clues, Fault, Floats, Step
-
-# How many chains of moves are followed at each length, and how many moves can be taken back.
-_WIDTH = 6
-# Against the odds that anything has changed, a fault is as likely to be mended as not.
-_MENDING = ANOTHER_MOVE + 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,8 +103,10 @@ class Search:
         """Where play may have gone on from; whether it may have; and whether it may not have."""
         parent, time = self.parent, self.time
         history, fault, referee = parent.history, parent.fault, parent.referee
-        yield Candidate(self, lambda: history, history.layout, 0.0), True, False
-        yield Candidate(self, lambda: history, history.layout, _MENDING), False, True
+        # In video, putting a fault right takes a visit of its own.
+        mending = -self.evidence.another * bool(fault and fault.kind)
+        yield Candidate(self, lambda: history, history.layout, mending), True, False
+        yield Candidate(self, lambda: history, history.layout, ANOTHER_MOVE), False, True
         layouts = {history.layout}
         for count, ply in enumerate(history.ancestors() if referee.takes_back and widely else ()):
             if ply.deed.layout not in layouts:
@@ -121,10 +118,10 @@ class Search:
                 # Moving the newest piece with no view in between is a fault.
                 yield (
                     Candidate(self, back, ply.deed.layout, cost),
-                    fault is not None and len(layouts) <= 2 + (not fault.kind) * _WIDTH,
+                    fault is not None and len(layouts) <= 2 + (not fault.kind) * WIDTH,
                     True,
                 )
-            if len(layouts) > _WIDTH:
+            if len(layouts) > WIDTH:
                 break
         # With a piece or two, to clear the board is to take them back.
         if widely and (np.count_nonzero(history.layout) > 2 or referee.over):
@@ -151,7 +148,7 @@ class Search:
                     # A chain goes on through one move that cannot be seen, but not through many.
                     if child.estimate > best - MARGIN:
                         options.setdefault(state, child)
-            level = sorted(options.values(), key=lambda child: -child.estimate)[:_WIDTH]
+            level = sorted(options.values(), key=lambda child: -child.estimate)[:WIDTH]
             best = max([best, *(child.estimate for child in level)])
             floor = max(floor, best - MARGIN)
             yield from level
@@ -239,9 +236,13 @@ class Search:
             fault = fault_on(history.referee, history.board(layout))
             if mending and parent.fault is LEFT_OVER:
                 fault = LEFT_OVER
-            if fault is not UNEXPLAINED:
+            # To lift the newest piece is to take it back, and no fault besides.
+            earlier = (ply.deed.layout for ply in history.ancestors())
+            last = next((each for each in earlier if each != history.layout), None)
+            taken_back = fault.kind and layout == last and history.referee.takes_back
+            if fault is not UNEXPLAINED and not taken_back:
                 cost = (
-                    _MENDING
+                    ANOTHER_MOVE
                     if mending
                     else rarity(parent, fault, changed, layout, self.evidence.another)
                 )

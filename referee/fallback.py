@@ -10,7 +10,7 @@ import numpy as np
 
 from foureyes.referee.hypothesis import Hypothesis
 from foureyes.referee.likelihood import Evidence
-from foureyes.referee.priors import SURPRISE, TAKE_BACK
+from foureyes.referee.priors import REVISITED, SURPRISE, TAKE_BACK
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +31,9 @@ class Fallback:
     ) -> "Fallback | None":
         """None once a view has had no hand in it, and has come as no surprise."""
         if view.covered.any():
-            return standing or cls(before[:3], view, TAKE_BACK)
+            return standing or cls(before[:REVISITED], view, TAKE_BACK)
         surprising = now[0].score < before[0].score - SURPRISE
-        return cls(before[:3], view, SURPRISE) if surprising else None
+        return cls(before[:REVISITED], view, SURPRISE) if surprising else None
 
     def then(self, view: Evidence) -> "Fallback":
         since = replace(

@@ -20,6 +20,8 @@ class Gains:
         fits = np.log(held.appearance @ evidence.likelihoods.T)
         # A mistake that the last view made too is not held against the history again.
         stay = fits[self._physical, self._cells] - evidence.repeats * held.misfit
+        # If it is not made again, the two views count alike: the newer does not wipe out the older.
+        stay = np.minimum(stay, stay / (1 + evidence.repeats))
         stay[evidence.covered] = 0
         self._table = np.vstack([fits, log_sigmoid(evidence.presence)]) + evidence.change - stay
         """A row for each piece and a last for any new one, over what stood on each cell."""

@@ -150,6 +150,11 @@ class History:
         counts = accumulate(bool(ply.mover) for ply in self.plies)
         return tuple(zip(self.keys, (ply.mover for ply in self.plies), counts, strict=True))
 
+    @cached_property
+    def outcome(self) -> tuple[Hashable, ...]:
+        """Every result so far."""
+        return tuple(result for ply in self.plies for result in ply.results)
+
     def standing(self) -> list[Ply]:
         """The line of play that has not been taken back, from the start."""
         return [*self.ancestors()][::-1]
@@ -262,6 +267,10 @@ class History:
             return ply
         seating = last.seating + seat_score(last.seats, mover, deed.side, fitted())
         return replace(ply, seats=seated(last.seats, mover, deed.side), seating=seating)
+
+
+def filled(layout: Layout) -> tuple[bool, ...]:
+    return tuple(map(bool, layout))
 
 
 def settled(game: Game, settings: Settings) -> Settings:

@@ -11,12 +11,14 @@ from foureyes.engine.errors import InputError
 from foureyes.engine.grid import EMPTY, Board
 from foureyes.referee.history import History, Layout, Time
 from foureyes.referee.priors import MARGIN, SURPRISE
-from foureyes.referee.protocol import UNDER_WAY, Claim, Fault, Floats, Mask, Referee
+from foureyes.referee.protocol import UNDER_WAY, Action, Claim, Fault, Floats, Mask, Referee
 
 UNEXPLAINED = Fault("", one_act=False)
 """A board that differs from the game's, though the rules find nothing wrong with it."""
 LEFT_OVER = Fault("", message="left over")
 """Pieces of moves that were undone, or of the game before, that have yet to be taken off."""
+VERDICTS = "won", "not_won", "fault", "no_fault"
+"""The answers that change no history, and only choose between them."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,17 @@ class Hypothesis:
     @property
     def board(self) -> Board:
         return self.history.board(self.physical)
+
+    @cached_property
+    def alarm(self) -> Hashable:
+        """None unless a fault stands. Then, where pieces have come to since the start."""
+        joined = {0, *self.history.plies[0].deed.layout}
+        return tuple(piece not in joined for piece in self.physical) if self.is_faulty else None
+
+    @property
+    def is_faulty(self) -> bool:
+        """Something stands that is worth an alarm."""
+        return bool(self.fault and self.fault.kind)
 
     @property
     def is_spent(self) -> bool:
@@ -146,6 +159,13 @@ class Hypothesis:
         )
         return replace(self, allowed=allowed)
 
+    def bears_out(self, verdict: Action) -> bool:
+        """For one of `VERDICTS`."""
+        if verdict.name in ("won", "not_won"):
+            return (self.referee.winner == verdict.player) == (verdict.name == "won")
+        stands = self.fault is not None and self.fault.cells == verdict.cells
+        return stands == (verdict.name == "fault")
+
     def chance(self, claim: Claim) -> float:
         pieces = [self.physical[cell] for cell in claim.cells]
         chance = float((self.chances[pieces] @ claim.contents).prod())
@@ -189,13 +209,26 @@ class Hypothesis:
         line, trait = np.unravel_index(having.argmax(), having.shape)
         return Claim(tuple(lines[line]), traits[trait]) if having.any() else None
 
+    def owed_by_leavers(self, layout: Layout) -> float:
+        """In nats: what it took to fit in the pieces that a later layout lacks.
+
+        That stays paid, or a duplicate would pass for a move as soon as it was lifted again.
+        """
+        staying = tuple(piece * (piece in layout) for piece in self.history.layout)
+        if staying == self.history.layout:
+            return 0.0
+        return self._identify(staying)[2] - self._identified[2]
+
     @cached_property
     def _identified(self) -> tuple[Floats, tuple[int, ...], float]:
+        return self._identify(self.history.layout)
+
+    def _identify(self, together_in: Layout) -> tuple[Floats, tuple[int, ...], float]:
         """Each piece's chances and name, and the log-likelihood that all are as they must be."""
         with np.errstate(divide="ignore"):
             scores = np.log(self.appearance)
         scores[1:, 1:] += self.allowed[1:]
-        layout = list(self.history.layout)
+        layout = list(together_in)
         chances = np.exp(scores)
         totals = chances.sum(axis=1)
         chances /= totals[:, None]

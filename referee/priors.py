@@ -16,6 +16,10 @@ SURPRISE = 9.0
 MARGIN = 11.0
 """A history that lies this far behind the best is dropped."""
 HISTORIES = 100
+WIDTH = 6
+"""How many ways one history is varied at a time: in its next move, or in how far it goes back."""
+REVISITED = 3
+"""How many of the likeliest are gone back to, when their past is in doubt."""
 
 LIKELY = 0.8
 """The chance from which a move or a fault is announced. What is less likely than its rest is

@@ -117,6 +117,8 @@ class Fault:
     """What is wrong, and how to put it right."""
     one_act: bool = False
     """It took one movement of a hand, however many cells that changed."""
+    question: str = ""
+    """Asks whether it is so, where no question about one cell could settle that."""
 
 
 UNDER_WAY = Fault("", one_act=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from foureyes.referee.extension import Candidate
+from foureyes.referee.extension import Candidate, Search
 from foureyes.referee.faults import JUMBLED
 from foureyes.referee.history import Time
 from foureyes.referee.hypothesis import Hypothesis
@@ -13,8 +13,15 @@ from foureyes.referee.priors import CERTAIN, HISTORIES, MARGIN
 from foureyes.referee.update import updated
 
 
-def weighed(candidates: list[Candidate]) -> Iterator[Hypothesis]:
-    """Those that are worth working the view into."""
+def weighed(searches: Iterable[tuple[Search, bool]]) -> Iterator[Hypothesis]:
+    """What the searches find, wide or not, that is worth working the view into."""
+    candidates, floor = list[Candidate](), -np.inf
+    for search, widely in sorted(searches, key=lambda pair: -pair[0].promise):
+        if search.promise <= floor:
+            break
+        for candidate in search.candidates(floor, widely=widely):
+            candidates.append(candidate)
+            floor = max(floor, candidate.estimate - MARGIN)
     best = -np.inf
     for candidate in sorted(candidates, key=lambda each: -each.estimate)[:HISTORIES]:
         if candidate.estimate < best - MARGIN:

@@ -1,75 +1,27 @@
 """The one question that best splits the histories, when the camera cannot choose between them."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence, Set
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass
 
 import numpy as np
 
-from foureyes.engine.grid import EMPTY
+from foureyes.engine.grid import EMPTY, Grid
 from foureyes.engine.wording import of_several, phrase, who
 from foureyes.referee.events import cells_at
-from foureyes.referee.hypothesis import Hypothesis
+from foureyes.referee.history import History
+from foureyes.referee.hypothesis import VERDICTS, Hypothesis
 from foureyes.referee.priors import CERTAIN, LIKELY, RESULT
-from foureyes.referee.protocol import Action, Claim, Floats, Question, Trait
+from foureyes.referee.protocol import Action, Claim, Floats, Question
 
 Weighed = Sequence[tuple[float, Hypothesis]]
 """Hypotheses that lie on the board in the same way, with chances that add up to 1."""
-
-
-def outcome(held: Hypothesis) -> tuple[Hashable, ...]:
-    return tuple(result for ply in held.history.plies for result in ply.results)
+_Matter = Callable[[Hypothesis], Hashable]
+"""What a question is to find out."""
 
 
 def chance_of(claim: Claim, beam: Weighed) -> float:
     return sum(weight * held.chance(claim) for weight, held in beam)
-
-
-def about_the_result(
-    beam: Weighed, told: tuple[Hashable, ...], answered: Set[str]
-) -> Question | None:
-    """None unless a result that has not been announced is both plausible and short of certain."""
-    chances = Counter[Hashable]()
-    for weight, held in beam:
-        chances[outcome(held)] += weight  # type: ignore[assignment]
-    untold = [held for _, held in beam if len(outcome(held)) > len(told)]
-    plausible = sum(chances[each] for each in set(map(outcome, untold))) > (1 - LIKELY) / 2
-    if not plausible or max(chances.values()) >= RESULT:
-        return None
-    # A little is added for coming first, since those questions mend the record too.
-    questions = [q for q in _candidates(beam, untold[0]) if q.message not in answered]
-    winner = untold[0].referee.winner
-    if winner and (len(answered) >= 2 or not questions):
-        # Whatever else the doubt hangs on, the players know who has won.
-        options: dict[str, Action]
-        options = {phrase("Yes"): Action("won", winner), phrase("No"): Action("not_won", winner)}
-        last = Question(phrase("Has {player} won?", player=who(winner)), (), options)
-        return None if last.message in answered else last
-    worths = [_purity(question, beam) - rank * 1e-9 for rank, question in enumerate(questions)]
-    return questions[int(np.argmax(worths))] if questions else None
-
-
-def about_the_board(beam: Weighed) -> Question | None:
-    """The most doubtful thing about any cell, but for the pieces of a game that was joined."""
-    best = beam[0][1]
-    cells = marginals(beam)
-    doubts: list[tuple[float, int, Trait | None]]
-    doubts = [(min(row[EMPTY], 1 - row[EMPTY]), cell, None) for cell, row in enumerate(cells)]
-    # What a new piece is often comes out by itself, beside the next ones. A fault cannot wait.
-    faulty = sum(weight for weight, held in beam if held.fault and held.fault.kind) > 1 - LIKELY
-    newest = [] if faulty else [move.deed.piece for move in best.history.moves()[-3:]]
-    joined = (*best.history.plies[0].deed.layout, *newest)
-    for trait in best.referee.traits:
-        having = cells @ trait.contents / np.maximum(1 - cells[:, EMPTY], 1e-9)
-        played = (c for c, piece in enumerate(best.physical) if piece and piece not in joined)
-        doubts += [(min(having[cell], 1 - having[cell]), cell, trait) for cell in played]
-    doubt, cell, unclear = max(doubts, key=lambda doubt: doubt[0])
-    if doubt < 1 - LIKELY:
-        return None
-    if unclear is None:
-        return _presence(best, cell)
-    where = cells_at(best.history.setup.game.grid, [cell])
-    message = phrase("Is the piece {where} {kind}?", where=where, kind=unclear.word)
-    return _yes_or_no(message, Claim((cell,), unclear.contents))
 
 
 def marginals(beam: Weighed) -> Floats:
@@ -77,66 +29,167 @@ def marginals(beam: Weighed) -> Floats:
     return sum(weight * held.chances[list(held.physical)] for weight, held in beam)  # type: ignore[return-value]
 
 
-def _candidates(beam: Weighed, winning: Hypothesis) -> Iterator[Question]:
-    grid, referee = winning.history.setup.game.grid, winning.referee
-    said = [
-        e
-        for ply in winning.history.plies
-        if ply.results
-        for e in ply.events
-        if e.fields.get("cells")
-    ]
-    line = tuple(map(grid.parse_cell, said[-1].fields["cells"])) if said else ()
-    # Where calls count, a line that may yet be called must not be pointed out.
-    secret = sum(weight for weight, held in beam if held.referee.callable) > 1 - CERTAIN
-    if traits := [trait for trait in referee.traits if trait.wins and line and not secret]:
-        trait = max(traits, key=lambda trait: winning.chance(Claim(line, trait.contents)))
-        message = phrase(
-            "Are the pieces {where} all {kind}?",
-            where=cells_at(grid, line),
-            kind=of_several(trait.word),
-        )
-        yield _yes_or_no(message, Claim(line, trait.contents))
-    for cell in range(grid.size):
-        if len({bool(held.physical[cell]) for _, held in beam}) > 1:
-            yield _presence(winning, cell)
-    if moves := winning.history.moves():
-        players = range(1, (winning.history.setup.settings.players or 0) + 1)
-        cells = moves[-1].deed.action.cells[:1]
-        options: dict[str, Action] = {
-            who(player): Action("credit", player, cells) for player in players
-        }
-        yield Question(phrase("Who played {where}?", where=cells_at(grid, cells)), cells, options)
+@dataclass(frozen=True)
+class Choice:
+    """Each method gives None if there is nothing of its kind to ask."""
+
+    beam: Weighed
+    spent: Set[str]
+    """The messages of questions that are not to be asked again."""
+    standing: Question | None = None
+
+    def about_the_result(self, told: History) -> Question | None:
+        """One that has not been announced, and is plausible but short of certain."""
+        untold = [(w, h) for w, h in self.beam if len(h.history.outcome) > len(told.outcome)]
+        shares = _shares(self.beam, _outcome)
+        if sum(weight for weight, _ in untold) < 1 - CERTAIN or max(shares) >= RESULT:
+            return None
+        winning = untold[0][1]
+        questions = [*self._line(winning), *self._presences(), *self._credit(winning)]
+        questions += [q for _, held in self.beam for q in _fault(held)]
+        best = self._best(questions, _outcome)
+        if (winner := winning.referee.winner) and (len(self.spent) >= 2 or not best):
+            # Whatever else the doubt hangs on, the players know who has won.
+            message = phrase("Has {player} won?", player=who(winner))
+            last = _yes_or_no(message, (), Action("won", winner), Action("not_won", winner))
+            return None if message in self.spent else last
+        return best
+
+    def about_a_fault(self) -> Question | None:
+        """One that is too doubtful to flag."""
+        faulty = [(weight, held) for weight, held in self.beam if held.is_faulty]
+        if sum(weight for weight, _ in faulty) < 1 - CERTAIN:
+            return None
+        contents = zip(*(held.board for _, held in self.beam), strict=True)
+        cells = [cell for cell, each in enumerate(contents) if len(set(each)) > 1]
+        questions = [*_fault(faulty[0][1]), *self._presences(), *self._traits(cells)]
+        return self._best(questions, lambda each: each.alarm)
+
+    def about_the_board(self) -> Question | None:
+        """Whose turn it is hangs on each piece's being there. What it is can wait for the end."""
+        return self._most_doubtful(self._presences())
+
+    def about_the_record(self) -> Question | None:
+        """A piece of a finished game that no later one has told apart."""
+        best = self.beam[0][1]
+        joined = best.history.plies[0].deed.layout
+        whole = best.physical == best.history.layout
+        played = [cell for cell, piece in enumerate(best.physical) if piece and piece not in joined]
+        return self._most_doubtful([*self._presences(), *self._traits(played)] if whole else [])
+
+    def still_open(self) -> Question | None:
+        """The standing question, if it is about one cell that no view has settled."""
+        if not (question := self.standing) or len(question.cells) != 1:
+            return None
+        claims = all(isinstance(answer, Claim) for answer in question.options.values())
+        return question if claims and self._doubt(question) > 1 - CERTAIN else None
+
+    @property
+    def _grid(self) -> Grid:
+        return self.beam[0][1].history.setup.game.grid
+
+    def _doubt(self, question: Question) -> float:
+        answers = question.options.values()
+        return min(sum(w * _fit(held, each) for w, held in self.beam) for each in answers)
+
+    def _most_doubtful(self, questions: Iterable[Question]) -> Question | None:
+        fresh = (question for question in questions if question.message not in self.spent)
+        best = max(fresh, key=self._doubt, default=None)
+        return best if best and self._doubt(best) > 1 - LIKELY else None
+
+    def _best(self, questions: Iterable[Question], matter: _Matter) -> Question | None:
+        """The one that removes most of the doubt, if any removes a share worth asking for."""
+        agreement = sum(share**2 for share in _shares(self.beam, matter))
+
+        def worth(question: Question) -> float:
+            after = 0.0
+            for answer in question.options.values():
+                fitting = [(w * _fit(held, answer), held) for w, held in self.beam]
+                shares = _shares(fitting, matter)
+                after += sum(share**2 for share in shares) / (sum(shares) or 1)
+            # Asking another question in its place would interrupt the players again.
+            kept = bool(self.standing and question.message == self.standing.message)
+            return (after - agreement) * (1 + kept)
+
+        fresh = {q.message: q for q in questions if q.message not in self.spent}
+        best = max(fresh.values(), key=worth, default=None)
+        return best if best and worth(best) > (1 - agreement) * (1 - LIKELY) else None
+
+    def _line(self, winning: Hypothesis) -> Iterator[Question]:
+        said = (each for ply in winning.history.plies if ply.results for each in ply.events)
+        lines = [each.fields["cells"] for each in said if each.fields.get("cells")]
+        # Where calls count, a line that may yet be called must not be pointed out.
+        secret = sum(weight for weight, held in self.beam if held.referee.callable) > 1 - CERTAIN
+        for names in [] if secret else lines[-1:]:
+            line = tuple(map(self._grid.parse_cell, names))
+            for trait in (trait for trait in winning.referee.traits if trait.wins):
+                where, kind = cells_at(self._grid, line), of_several(trait.word)
+                message = phrase("Are the pieces {where} all {kind}?", where=where, kind=kind)
+                claims = Claim(line, trait.contents), Claim(line, trait.contents, holds=False)
+                yield _yes_or_no(message, line, *claims)
+
+    def _presences(self) -> Iterator[Question]:
+        pieces = np.arange(len(self._grid.contents)) != EMPTY
+        for cell in range(self._grid.size):
+            if len({bool(held.physical[cell]) for _, held in self.beam}) > 1:
+                message = phrase("Is there a piece {where}?", where=cells_at(self._grid, [cell]))
+                yield _yes_or_no(message, (cell,), Claim((cell,), pieces), Claim((cell,), ~pieces))
+
+    def _traits(self, cells: Iterable[int]) -> Iterator[Question]:
+        for cell in filter(self._is_filled, cells):
+            for trait in self.beam[0][1].referee.traits:
+                where = cells_at(self._grid, [cell])
+                message = phrase("Is the piece {where} {kind}?", where=where, kind=trait.word)
+                claims = Claim((cell,), trait.contents), Claim((cell,), trait.contents, holds=False)
+                yield _yes_or_no(message, (cell,), *claims)
+
+    def _credit(self, winning: Hypothesis) -> Iterator[Question]:
+        for move in winning.history.moves()[-1:]:
+            cells = move.deed.action.cells[:1]
+            players = range(1, (winning.history.setup.settings.players or 0) + 1)
+            options: dict[str, Action | Claim]
+            options = {who(player): Action("credit", player, cells) for player in players}
+            if not self._is_filled(cells[0], RESULT):
+                options[phrase("Nobody")] = Claim(
+                    cells, np.arange(len(self._grid.contents)) == EMPTY
+                )
+            message = phrase("Who played {where}?", where=cells_at(self._grid, cells))
+            yield Question(message, cells, options)
+
+    def _is_filled(self, cell: int, sure: float = CERTAIN) -> bool:
+        """A question must not take for granted a piece that may not be there."""
+        return sum(weight for weight, held in self.beam if held.physical[cell]) > sure
 
 
-def _presence(held: Hypothesis, cell: int) -> Question:
-    grid = held.history.setup.game.grid
-    pieces = np.arange(len(grid.contents)) != EMPTY
-    options: dict[str, Claim] = {
-        phrase("Yes"): Claim((cell,), pieces),
-        phrase("No"): Claim((cell,), ~pieces),
-    }
-    return Question(
-        phrase("Is there a piece {where}?", where=cells_at(grid, [cell])), (cell,), options
-    )
+def _outcome(held: Hypothesis) -> Hashable:
+    return held.history.outcome
 
 
-def _yes_or_no(message: str, claim: Claim) -> Question:
-    denial = Claim(claim.cells, claim.contents, holds=False)
-    return Question(message, claim.cells, {phrase("Yes"): claim, phrase("No"): denial})
+def _shares(beam: Weighed, matter: _Matter) -> list[float]:
+    shares = defaultdict[Hashable, float](float)
+    for weight, held in beam:
+        shares[matter(held)] += weight
+    return [*shares.values()]
 
 
-def _purity(question: Question, beam: Weighed) -> float:
-    """The chance that two histories drawn after the answer agree on the result."""
-    purity = 0.0
-    for answer in question.options.values():
-        chances: dict[Hashable, float] = {}
-        for weight, held in beam:
-            if isinstance(answer, Claim):
-                fits = held.chance(answer)
-            else:
-                moves = (m for m in held.history.moves() if m.deed.action.cells[:1] == answer.cells)
-                fits = [move.mover for move in moves][-1:] == [answer.player]
-            chances[outcome(held)] = chances.get(outcome(held), 0) + weight * fits
-        purity += sum(chance**2 for chance in chances.values()) / (sum(chances.values()) + 1e-12)
-    return purity
+def _fit(held: Hypothesis, answer: Action | Claim) -> float:
+    """The chance of that answer, if that history is the true one."""
+    if isinstance(answer, Claim):
+        return held.chance(answer)
+    if answer.name in VERDICTS:
+        return held.bears_out(answer)
+    movers = [m.mover for m in held.history.moves() if m.deed.action.cells[:1] == answer.cells]
+    unplayed = bool(held.physical[answer.cells[0]]) / (held.history.setup.settings.players or 1)
+    return movers[-1] == answer.player if movers else unplayed
+
+
+def _fault(held: Hypothesis) -> Iterator[Question]:
+    if (fault := held.fault) and fault.question:
+        verdicts = Action("fault", cells=fault.cells), Action("no_fault", cells=fault.cells)
+        yield _yes_or_no(fault.question, fault.cells, *verdicts)
+
+
+def _yes_or_no(
+    message: str, cells: tuple[int, ...], yes: Action | Claim, no: Action | Claim
+) -> Question:
+    return Question(message, cells, {phrase("Yes"): yes, phrase("No"): no})

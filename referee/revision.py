@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
 from foureyes.engine.errors import InputError
 from foureyes.engine.grid import EMPTY
 from foureyes.referee.history import SET, Deed, Layout, Time
-from foureyes.referee.hypothesis import LEFT_OVER, Hypothesis, resting
+from foureyes.referee.hypothesis import LEFT_OVER, VERDICTS, Hypothesis, resting
 from foureyes.referee.likelihood import Evidence, log_sigmoid
-from foureyes.referee.priors import ANOTHER_MOVE, MARGIN, SURPRISE, TAKE_BACK
+from foureyes.referee.priors import ANOTHER_MOVE, MARGIN, REVISITED, SURPRISE, TAKE_BACK
 from foureyes.referee.protocol import Action, Claim, Clues, Floats, Mask
 
 # In nats. No camera comes near the first, and a person's newer word outweighs the older.
@@ -46,7 +47,7 @@ def told(held: Hypothesis, claim: Claim, last: Evidence, time: Time) -> Iterator
         for cell in claim.cells:
             held = _bent(held, cell, claim.contents, last, time)
         yield held
-    elif held.chance(claim) > 0.5:
+    elif len(claim.cells) > 1 and held.chance(claim) > 0.5:
         yield held
     else:
         others = ~claim.contents & (np.arange(len(claim.contents)) != EMPTY)
@@ -64,7 +65,23 @@ def tapped(held: Hypothesis, cell: int, content: int, last: Evidence, time: Time
     return _bent(replace(held, allowed=allowed), cell, contents, last, time)
 
 
-def credited(held: Hypothesis, player: int, cells: tuple[int, ...]) -> Hypothesis | None:
+def pressed(held: Hypothesis, action: Action, last: Evidence, time: Time) -> Iterator[Hypothesis]:
+    """After a button, or an answer that is no claim."""
+    if action.name == "credit" and action.player:
+        # A wrong player is the mark of a missed piece, or an imagined one.
+        thoughts = sorted(second_thoughts(held, last), reverse=True)[:REVISITED]
+        variants = filter(None, (held, *(flipped(held, cell, last) for _, cell in thoughts)))
+        yield from filter(None, (_credited(each, action.player, action.cells) for each in variants))
+    elif action.name in VERDICTS:
+        yield replace(held, path=held.path - WORD * (not held.bears_out(action)))
+    else:
+        history = held.history.act(action, time)
+        lately = takewhile(lambda ply: not ply.mover, reversed(history.plies))
+        idle = action.name == "call" and not any(ply.results for ply in lately)
+        yield held.with_history(history, path=held.path - TAKE_BACK * idle)
+
+
+def _credited(held: Hypothesis, player: int, cells: tuple[int, ...]) -> Hypothesis | None:
     """With the last move, or the last on a cell, made by that player, in turn or not."""
     history = held.history
     moves = [
@@ -95,6 +112,17 @@ def miscounted(held: Hypothesis, time: Time) -> Iterator[Hypothesis]:
         with suppress(InputError):
             revised = history.rewritten(at, [turn, *history.deeds(at)])
             yield held.with_history(revised, path=held.path - ANOTHER_MOVE)
+
+
+def spoilt(held: Hypothesis, view: Evidence, time: Time) -> Iterator[Hypothesis]:
+    """The same without a piece that the result which is due rests on, and the view does not show.
+
+    It may have gone unseen, even if a person once said that it was there.
+    """
+    due, empty = held.referee.due(time.clock), np.arange(view.scores.shape[1]) == EMPTY
+    for cell in due.cells if due else ():
+        if view.presence[cell] < 0:
+            yield _forced(held, cell, empty, time, TAKE_BACK)
 
 
 def undone(held: Hypothesis, count: int, time: Time) -> Hypothesis:
@@ -137,14 +165,16 @@ def _bent(held: Hypothesis, cell: int, contents: Mask, last: Evidence, time: Tim
     return named or _forced(held, cell, contents, time)
 
 
-def _forced(held: Hypothesis, cell: int, contents: Mask, time: Time) -> Hypothesis:
+def _forced(
+    held: Hypothesis, cell: int, contents: Mask, time: Time, cost: float = 2 * MARGIN
+) -> Hypothesis:
     """No legal game leads there, so the board is just set."""
     piece = 0 if contents[EMPTY] else len(held.looks)
     if piece:
         looks = held.looks[held.physical[cell]] * bool(held.physical[cell])
         held = _grown(held, looks, np.where(contents[1:], 0.0, -WORD))
     deed = Deed(Action(SET), time, _put(held.history.layout, cell, piece), follows=True)
-    physical, path = _put(held.physical, cell, piece), held.path - 2 * MARGIN
+    physical, path = _put(held.physical, cell, piece), held.path - cost
     return replace(held, history=held.history.then(deed), physical=physical, path=path).judged()
 
 

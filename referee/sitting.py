@@ -56,6 +56,8 @@ class Sitting:
         self.odds = Odds(tracker.beam, told)
         self.notice: str | None = None
         """What the players should know of the view."""
+        self.early_calls: list[tuple[Action, float]] = []
+        """Each with its time: those that wait for a hand to leave the board."""
         self._strange_since: Time | None = None
         self._seen = self._saved = Time()
         self._vouched: dict[str, bool] = {}
@@ -107,13 +109,15 @@ class Sitting:
         first = self.announcer.told is None
         self.odds, self._seen = Odds(self.tracker.beam, self.announcer.told), time
         strange = self._strangeness()
-        self._strange_since = (self._strange_since or time) if strange else None
+        wary = strange or self.tracker.surprised
+        self._strange_since = (self._strange_since or time) if wary else None
+        judging = judging and (not wary or self._is_confirmed(time))
         if first:
             self._first_view = self.places
         else:
             game = self.odds.chosen.history.first_game
             self.seat(self.evening.as_seen(game.last.seats, len(game.moves())), time)
-        self._bridge(time, judging=judging and (not strange or self._is_confirmed(time)))
+        self._bridge(time, judging=judging)
         if first:
             self._doubt_the_start(time)
         elif strange and not self._is_confirmed(time):
@@ -156,7 +160,8 @@ class Sitting:
             self.odds.chance(starts[1]) < LIKELY and starts[1] + 2 >= len(chosen.history.plies)
         ):
             return None
-        if not chosen.history.plies[starts[1] - 1].referee.over and not self._is_confirmed(time):
+        given_up = not chosen.history.plies[starts[1] - 1].referee.over
+        if (given_up or self.tracker.surprised) and not self._is_confirmed(time):
             return None
         following = self.tracker.next_game(chosen)
         self.odds = Odds(self.tracker.beam, self.announcer.told)

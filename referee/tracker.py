@@ -1,30 +1,24 @@
 """Keeps the likeliest histories of one table alive, and lets later evidence reorder them."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from itertools import takewhile
 
 import numpy as np
 
 from foureyes.engine.errors import InputError
-from foureyes.engine.grid import EMPTY, Grid
+from foureyes.engine.grid import Grid
 from foureyes.engine.observation import Observation
 from foureyes.engine.wording import phrase
-from foureyes.referee import pruning, revision
-from foureyes.referee.extension import Candidate, Search
+from foureyes.referee import joining, pruning, revision
 from foureyes.referee.fallback import Fallback
-from foureyes.referee.history import START, Deed, History, Setup, Time
-from foureyes.referee.hypothesis import LEFT_OVER, Arrival, Frame, Hypothesis, resting
-from foureyes.referee.likelihood import Evidence, log_sigmoid
-from foureyes.referee.priors import ANOTHER_MOVE, MARGIN, SURPRISE, TAKE_BACK
+from foureyes.referee.framing import Framing, framed
+from foureyes.referee.history import History, Setup, Time, filled
+from foureyes.referee.hypothesis import Frame, Hypothesis
+from foureyes.referee.likelihood import Evidence
+from foureyes.referee.pins import Pins
+from foureyes.referee.priors import MARGIN, REVISITED, SURPRISE, WIDTH
 from foureyes.referee.protocol import Action, Claim
-
-# In board widths: a board that lies this far from where it was expected may have been turned.
-_LOST = 0.2
-
-_Way = tuple[int, tuple[int, ...] | None]
-"""Quarter turns beyond those that were expected, and a relabelling."""
 
 
 class Tracker:
@@ -33,8 +27,9 @@ class Tracker:
         self.beam = [first]
         """The likeliest first."""
         self.evidence = evidence
-        self.pins: dict[int, float] = {}
-        """By cell: how far the camera's log-odds of a piece are off, on a person's word."""
+        self.pins = Pins()
+        self.surprised = False
+        """No hand could have brought about the last view of a video, so it may be a bad one."""
         self._handed: int | None = None
         self._fallback: Fallback | None = None
 
@@ -43,70 +38,17 @@ class Tracker:
         cls, setup: Setup, seen: Observation, time: Time, *, stale: bool = False
     ) -> "Tracker":
         """On the board as it is seen. If `stale`, its pieces are left from the game before."""
-        evidence, grid = Evidence.of(seen), setup.game.grid
-        setup = setup.for_pieces_in(seen.reading)
-        # A board with few pieces is no likelier to have one here. Most are watched from the start.
-        count = np.count_nonzero(evidence.presence > 0)
-        prior = min(0.0, np.log((count + 1) / (grid.size + 1 - count))) * (not grid.upright)
-        there = resting(evidence.presence + prior, grid.rows, grid.upright)
-        if evidence.presence[there].sum() < TAKE_BACK:
-            there, prior = there & False, -TAKE_BACK
-        layout = tuple((there * there.cumsum()).tolist())
-        looks = np.vstack([np.zeros(len(grid.contents) - 1), evidence.looks[there]])
-        names = (EMPTY, *(1 + looks[1:].argmax(axis=1)).tolist())
-        begun = Deed(Action(START), time, grid.empty_board if stale else layout)
-        first = Hypothesis(
-            History(setup, names).then(begun),
-            layout,
-            looks,
-            np.zeros_like(looks),
-            log_sigmoid(np.where(there, evidence.presence, -evidence.presence)),
-            evidence.presence,
-            np.full(grid.size, -MARGIN) if stale else np.where(there, -prior, prior),
-            (Arrival(),) * grid.size,
-            fault=LEFT_OVER if stale and there.any() else None,
-        )
-        tracker = cls(first, evidence)
-        tracker._keep([first.named() or first], time)
-        tracker._hand_over(seen, time, watched=False)
+        evidence, setup = Evidence.of(seen), setup.for_pieces_in(seen.reading)
+        tracker = cls(joining.as_seen(setup, evidence, time, stale=stale), evidence)
+        tracker._keep(tracker.beam, time)
+        tracker._hand_over(seen.handed, time, binding=False)
         return tracker
 
     @classmethod
     def remembering(cls, history: History, vouched: Mapping[int, bool], time: Time) -> "Tracker":
-        """A record keeps no evidence, so each piece's name is worth one clear view."""
-        grid, size = history.setup.game.grid, len(history.layout)
-        named = np.arange(1, len(grid.contents)) == np.array(history.names)[:, None]
-        looks, nothing = np.where(named, 0, -SURPRISE), np.zeros(size)
-        blank = Evidence(
-            nothing,
-            np.zeros((size, looks.shape[1])),
-            nothing,
-            nothing,
-            nothing,
-            0,
-            0,
-            nothing > 0,
-            None,
-            None,
-        )
-        held = Hypothesis(
-            history,
-            history.layout,
-            looks,
-            np.zeros_like(looks),
-            nothing,
-            nothing,
-            nothing - MARGIN,
-            (Arrival(time),) * size,
-        )
-        for cell in (cell for cell in vouched if history.layout[cell]):
-            looks[history.layout[cell]] = 0
-            held = held.restricted(
-                cell, np.append(False, named[history.layout[cell]]), revision.WORD
-            )
-        tracker = cls(held, blank)
-        tracker.pins = dict.fromkeys(vouched, np.nan)
-        tracker._keep([held], time)
+        tracker = cls(*joining.as_recorded(history, vouched, time))
+        tracker.pins.add(vouched)
+        tracker._keep(tracker.beam, time)
         return tracker
 
     @property
@@ -116,69 +58,12 @@ class Tracker:
     def see(self, seen: Observation, time: Time) -> None:
         if self._handed and seen.handed != self._handed:
             self._offer(Action("pick_up"), time, follows=True)
-        setup = self.beam[0].history.setup
-        if (other := setup.for_pieces_in(seen.reading)) != setup:
-            self.beam = [replace(held, history=held.history.under(other)) for held in self.beam]
-            self._fallback = None
-        evidence, framed = Evidence.of(seen), dict[tuple[Frame, bool], Evidence]()
-
-        def in_frame(frame: Frame, expected: bool) -> Evidence:
-            if (frame, expected) not in framed:
-                framed[frame, expected] = self._framed(
-                    evidence if expected else evidence.afresh(), frame
-                )
-            return framed[frame, expected]
-
-        if seen.new_reader:
-            # The new reader knows the set better, so what the old one made of each piece goes.
-            evidence = replace(evidence, novelty=np.ones(self.grid.size))
-            self.beam = [replace(held, looks=held.looks * 0) for held in self.beam]
-        if not seen.watched:
-            # Photos that have shown nothing new were taken by a timer, and not for each move.
-            idle = time.spell - self.beam[0].history.last.deed.time.spell
-            evidence = replace(evidence, stir=evidence.stir - np.log(np.clip(idle, 1, MARGIN)))
-        self._aim_pins(evidence, seen.turned)
-        plausible: set[_Way] = set()
-        searches: list[tuple[Search, bool]] = []
-        for rank, held in enumerate([*self.beam, *self._second_thoughts(evidence, seen.turned)]):
-            frames = dict(self._frames(held, seen, evidence))
-            # The best history shows which ways round are worth trying for the rest.
-            tried = [
-                way
-                for way in frames
-                if not rank or way in plausible or way == (0, held.frame.relabelling)
-            ]
-            ways = {
-                way: Search(held, in_frame(frames[way][0], not way[0]), *frames[way], time)
-                for way in tried
-            }
-            best = max(search.promise for search in ways.values())
-            plausible = (
-                plausible if rank else {way for way in ways if ways[way].promise > best - MARGIN}
-            )
-            searches += [(search, search.promise > best - ANOTHER_MOVE) for search in ways.values()]
-        fallback = self._fallback.then(evidence) if self._fallback and not seen.turned else None
-        if fallback:
-            framings = ((held, self._framed(fallback.whole, held.frame)) for held in fallback.beam)
-            searches += [(Search(h, e, h.frame, fallback.cost, time), True) for h, e in framings]
-        candidates: list[Candidate] = []
-        floor = -np.inf
-        for search, widely in sorted(searches, key=lambda pair: -pair[0].promise):
-            for candidate in (
-                search.candidates(floor, widely=widely) if search.promise > floor else ()
-            ):
-                candidates.append(candidate)
-                floor = max(floor, candidate.estimate - MARGIN)
-        self.evidence, before = evidence, self.beam
-        weighed = list(pruning.weighed(candidates))
-        self._keep([*weighed, *(m for h in weighed for m in revision.miscounted(h, time))], time)
-        self._fallback = (
-            None if seen.turned else Fallback.after(fallback, before, self.beam, evidence)
-        )
-        # In video, what shows beside the board as a piece is played is a spare that it hid.
-        played = seen.watched and self.beam[0].history.last.deed.time == time
-        self._handed = seen.handed if played else self._handed
-        self._hand_over(seen, time, watched=seen.spares is not None or seen.taken is not None)
+        self._adapt_to(seen)
+        self._extend(seen, self._weighed(seen, time), time)
+        if seen.watched and self.beam[0].history.last.deed.time == time:
+            # In video, what shows beside the board as a piece is played is a spare that it hid.
+            self._handed = seen.handed
+        self._hand_over(seen.handed, time, binding=seen.follows_the_spares)
 
     def tick(self, time: Time) -> bool:
         """Time has passed. Returns whether anything came of that."""
@@ -189,41 +74,22 @@ class Tracker:
 
     def act(self, action: Action, time: Time, among: Frame) -> None:
         """A button. A history in which it makes no sense is dropped, unless it does in none."""
-        # "That move" is the same one in every history, and one that lacks it is wrong.
-        moves = self.beam[0].history.moves()
-        cells = action.cells or (moves[-1].deed.action.cells[:1] if moves else ())
-
-        def pressed(held: Hypothesis) -> Iterator[Hypothesis]:
-            if action.name == "credit" and action.player:
-                last = self._framed(self.evidence, held.frame)
-                thoughts = sorted(revision.second_thoughts(held, last), reverse=True)[:2]
-                others = (revision.flipped(held, cell, last) for _, cell in thoughts)
-                variants = (
-                    revision.credited(v, action.player, cells) for v in (held, *others) if v
-                )
-                yield from filter(None, variants)
-                return
-            if action.name in ("won", "not_won"):
-                agrees = (held.referee.winner == action.player) == (action.name == "won")
-                yield replace(held, path=held.path - revision.WORD * (not agrees))
-                return
-            history = held.history.act(action, time)
-            lately = takewhile(lambda ply: not ply.mover, reversed(history.plies))
-            idle = action.name == "call" and not any(ply.results for ply in lately)
-            yield held.with_history(history, path=held.path - TAKE_BACK * idle)
-
-        self._revise(pressed, time, among)
+        if action.name == "credit" and not action.cells:
+            # "That move" is the same one in every history, and one that lacks it is wrong.
+            moves = self.beam[0].history.moves()
+            action = replace(action, cells=moves[-1].deed.action.cells[:1] if moves else ())
+        self._revise(lambda held, last: revision.pressed(held, action, last, time), time, among)
 
     def tell(self, claim: Claim, time: Time, among: Frame) -> None:
         """An answer."""
-        last = self._framed(self.evidence, among)
-        self._revise(lambda held: revision.told(held, claim, last, time), time, among)
-        self._pin(claim.cells if claim.holds else (), among)
+        self._revise(lambda held, last: revision.told(held, claim, last, time), time, among)
+        self._pin(claim.cells if claim.holds else ())
 
     def tap(self, cell: int, content: int, time: Time, among: Frame) -> None:
-        last = self._framed(self.evidence, among)
-        self._revise(lambda held: [revision.tapped(held, cell, content, last, time)], time, among)
-        self._pin([cell], among)
+        self._revise(
+            lambda held, last: [revision.tapped(held, cell, content, last, time)], time, among
+        )
+        self._pin([cell])
 
     def collapse(self, held: Hypothesis, time: Time) -> None:
         """A person has acted on this history, so no other is of use."""
@@ -246,83 +112,82 @@ class Tracker:
         following.beam, self.beam, self._fallback = new, old, None
         return following
 
-    def _frames(
-        self, held: Hypothesis, seen: Observation, evidence: Evidence
-    ) -> Iterator[tuple[_Way, tuple[Frame, float]]]:
-        """Each way that the reading may lie on the board, with its frame and its cost."""
-        turns = len(self.grid.turns())
-        lost = seen.slipped is None or seen.slipped > _LOST
-        # The smallest cost only breaks a tie between turns of a board that looks the same in each.
-        turning = 0.1 if lost else SURPRISE
-        turnable = any(held.history.layout) and (lost or seen.visit or not seen.watched)
-        ways = [(held.frame.quarters - seen.turned + turn) % turns for turn in range(turns)]
-        shown = [np.array(held.physical)[np.argsort(self.grid.turns()[way])] for way in ways]
-        for turn in range(turns if turnable else 1):
-            # A turn accounts for the pixels that have changed where it moves pieces.
-            accounted = evidence.change[shown[turn] != shown[0]].clip(-ANOTHER_MOVE).sum()
-            cost = turning * bool(turn) - max(accounted, 0) * (not lost)
-            for relabelling in (None, *held.referee.relabellings):
-                frame = Frame(ways[turn], relabelling)
-                yield (turn, relabelling), (frame, cost + ANOTHER_MOVE * bool(relabelling))
+    def _adapt_to(self, seen: Observation) -> None:
+        setup = self.beam[0].history.setup
+        if (other := setup.for_pieces_in(seen.reading)) != setup:
+            self.beam = [replace(held, history=held.history.under(other)) for held in self.beam]
+            self._fallback = None
+        if seen.new_reader:
+            # The new reader knows the set better, so what the old one made of each piece goes.
+            self.beam = [replace(held, looks=held.looks * 0) for held in self.beam]
 
-    def _framed(self, evidence: Evidence, frame: Frame) -> Evidence:
-        framed = evidence.framed(self.grid.turns()[frame.quarters], frame.relabelling)
-        framed.presence[list(self.pins)] -= np.nan_to_num(list(self.pins.values()))
-        return framed
+    def _weighed(self, seen: Observation, time: Time) -> Evidence:
+        view = Evidence.of(seen)
+        if seen.new_reader:
+            view = replace(view, novelty=np.ones(self.grid.size))
+        if not seen.watched:
+            # Photos that have shown nothing new were taken by a timer, and not for each move.
+            idle = time.spell - self.beam[0].history.last.deed.time.spell
+            view = replace(view, stir=view.stir - np.log(np.clip(idle, 1, MARGIN)))
+        return view
 
-    def _pin(self, cells: Iterable[int], frame: Frame) -> None:
-        """From now on, only a change in what the camera makes of these cells counts."""
-        self.pins |= dict.fromkeys(cells, np.nan)
-        self._aim_pins(self.evidence, 0)
-        fitting = np.isin(np.arange(self.grid.size), list(cells))
+    def _extend(self, seen: Observation, view: Evidence, time: Time) -> None:
+        before = self.beam
+        self.pins.aim(framed(view, before[0], seen.turned), before[0].physical)
+        parents = [*before, *self._second_thoughts(view, seen.turned)]
+        searches = [*Framing(seen, view, self.pins, time).searches(parents)]
+        fallback = self._fallback.then(view) if self._fallback and not seen.turned else None
+        if fallback:
+            framing = Framing(seen, fallback.whole, self.pins, time)
+            searches += framing.searches(fallback.beam, fallback.cost)
+        weighed = list(pruning.weighed(searches))
+        miscounted = [other for held in weighed for other in revision.miscounted(held, time)]
+        spoilt = [other for h in weighed for other in revision.spoilt(h, framed(view, h), time)]
+        self._keep([*weighed, *miscounted, *spoilt], time)
+        self.surprised = seen.watched and self.beam[0].score < before[0].score - 2 * SURPRISE
+        self._fallback = None if seen.turned else Fallback.after(fallback, before, self.beam, view)
+        self.evidence = view
+
+    def _last_view(self, held: Hypothesis) -> Evidence:
+        return self.pins.applied(framed(self.evidence, held))
+
+    def _pin(self, cells: Iterable[int]) -> None:
+        self.pins.add(cells)
+        self.pins.aim(framed(self.evidence, self.beam[0]), self.beam[0].physical)
+        pinned = np.isin(np.arange(self.grid.size), list(cells))
         self.beam = [
             held.with_history(
                 held.history,
-                misfit=held.misfit * ~fitting,
-                presence=held.presence * ~fitting,
-                doubt=np.where(fitting, -np.inf, held.doubt),
+                misfit=held.misfit * ~pinned,
+                presence=held.presence * ~pinned,
+                doubt=np.where(pinned, -np.inf, held.doubt),
             )
             for held in self.beam
         ]
 
-    def _aim_pins(self, evidence: Evidence, turned: int) -> None:
-        best = self.beam[0]
-        turn = self.grid.turns()[(best.frame.quarters - turned) % len(self.grid.turns())]
-        for cell, offset in list(self.pins.items()):
-            seen, sign = evidence.presence[turn[cell]], 1 if best.physical[cell] else -1
-            if np.isnan(offset):
-                self.pins[cell] = seen - sign * max(SURPRISE, sign * seen)
-            elif sign * seen > TAKE_BACK:
-                self.pins[cell] = 0.0
-
-    def _second_thoughts(self, evidence: Evidence, turned: int) -> Iterator[Hypothesis]:
-        known = {(held.frame, tuple(map(bool, held.physical))) for held in self.beam}
-        thoughts = []
-        for held in self.beam[:3]:
-            quarters = (held.frame.quarters - turned) % len(self.grid.turns())
-            now = self._framed(evidence, replace(held.frame, quarters=quarters))
-            thoughts += [
-                (held.score + odds, cell, held)
-                for odds, cell in revision.second_thoughts(held, now)
-            ]
-        for _, cell, held in sorted(thoughts, key=lambda thought: -thought[0])[:6]:
-            pattern = (
-                held.frame,
-                tuple(bool(piece) != (c == cell) for c, piece in enumerate(held.physical)),
+    def _second_thoughts(self, view: Evidence, turned: int) -> Iterator[Hypothesis]:
+        """The likeliest that differ from the best few by one piece, and are not in the beam."""
+        known = set(map(_occupancy, self.beam))
+        thoughts = [
+            (held.score + odds, cell, held)
+            for held in self.beam[:REVISITED]
+            for odds, cell in revision.second_thoughts(
+                held, self.pins.applied(framed(view, held, turned))
             )
-            if pattern not in known and (
-                other := revision.flipped(held, cell, self._framed(self.evidence, held.frame))
-            ):
-                known.add(pattern)
+        ]
+        for _, cell, held in sorted(thoughts, key=lambda thought: -thought[0])[:WIDTH]:
+            other = revision.flipped(held, cell, self._last_view(held))
+            if other and _occupancy(other) not in known:
+                known.add(_occupancy(other))
                 yield other
 
-    def _hand_over(self, seen: Observation, time: Time, *, watched: bool) -> None:
-        if seen.handed and seen.handed != self._handed:
-            self._offer(Action("set_apart", piece=seen.handed), time)
-            if not watched:
-                # It was not seen to arrive, and may be a spare that stands alone. It binds nobody.
+    def _hand_over(self, piece: int | None, time: Time, *, binding: bool) -> None:
+        """One that was not seen to arrive may be a spare that stands alone, and binds nobody."""
+        if piece and piece != self._handed:
+            self._offer(Action("set_apart", piece=piece), time)
+            if not binding:
                 self._offer(Action("pick_up"), time, follows=True)
-        self._handed = seen.handed
+        self._handed = piece
 
     def _offer(self, action: Action, time: Time, *, follows: bool = False) -> None:
         """What the camera saw beside the board, for the histories that have a use for it."""
@@ -333,13 +198,16 @@ class Tracker:
                 )
 
     def _revise(
-        self, change: Callable[[Hypothesis], Iterable[Hypothesis]], time: Time, among: Frame
+        self,
+        change: Callable[[Hypothesis, Evidence], Iterable[Hypothesis]],
+        time: Time,
+        among: Frame,
     ) -> None:
         revised: list[Hypothesis] = []
         refusal = InputError(phrase("no move has been made"))
         for held in [held for held in self.beam if held.frame.quarters == among.quarters][::-1]:
             try:
-                revised += change(held)
+                revised += change(held, self._last_view(held))
             except InputError as error:
                 refusal = error
         if not revised:
@@ -350,3 +218,8 @@ class Tracker:
 
     def _keep(self, hypotheses: Iterable[Hypothesis], time: Time) -> None:
         self.beam = pruning.pruned(list(hypotheses) or self.beam, time)
+
+
+def _occupancy(held: Hypothesis) -> Hashable:
+    """A piece that was there from the start is another matter than one that was played."""
+    return held.frame, filled(held.physical), filled(held.history.plies[0].deed.layout)

@@ -31,6 +31,7 @@ def updated(candidate: Candidate) -> Hypothesis | None:
             allowed[piece] += expected - np.log(np.exp(expected).mean())
     doubt, arrivals = _doubts(candidate, changed)
     fault = candidate.fault
+    costs = unplayed * (len(candidate.odds) < 2) + parent.owed_by_leavers(history.layout)
     held = Hypothesis(
         history,
         candidate.physical,
@@ -46,7 +47,7 @@ def updated(candidate: Candidate) -> Hypothesis | None:
         if fault and fault.kind
         else parent.faulted,
         None if candidate.odds else expected,
-        parent.path + candidate.gain - search.cost - unplayed * (len(candidate.odds) < 2),
+        parent.path + candidate.gain - search.cost - costs,
     )
     misfit = np.log((held.appearance[physical] * evidence.likelihoods).sum(axis=1))
     return replace(held, misfit=np.where(evidence.covered, parent.misfit, misfit)).named()

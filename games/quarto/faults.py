@@ -3,7 +3,7 @@
 from foureyes.engine.game import Game
 from foureyes.engine.grid import EMPTY, Board
 from foureyes.engine.wording import at, phrase
-from foureyes.referee.events import differing, the_piece
+from foureyes.referee.events import cells_at, differing, the_piece
 from foureyes.referee.faults import displaced
 from foureyes.referee.protocol import Fault
 
@@ -21,7 +21,10 @@ def fault_in(game: Game, board: Board, seen: Board, owed: int) -> Fault | None:
                 piece=the_piece(game, seen[cell]),
                 where=at(name(cell)),
             )
-            return Fault("duplicate", twins, message)
+            question = phrase(
+                "Are the pieces {where} exactly alike?", where=cells_at(game.grid, twins)
+            )
+            return Fault("duplicate", twins, message, question=question)
     if new and owed != EMPTY and owed not in seen:
         message = phrase(
             "That is not the piece that was handed over. Take off the one {where}, "

@@ -8,7 +8,7 @@ import pytest
 from foureyes.engine.quarto.grid import QUARTO
 from foureyes.games.registry import GAMES
 from foureyes.referee.protocol import Action, Settings
-from foureyes.referee.questions import about_the_result
+from foureyes.referee.questions import Choice
 from foureyes.referee.table import Table
 from tests.referee.play import EMPTY_BOARD, TALL_ROW, Players, cell, content, moves, names, only
 
@@ -304,7 +304,8 @@ def test_a_result_that_two_answers_leave_in_doubt_is_asked_about_outright(last_w
     players = Players()
     players.play(*TALL_ROW[:-1])
     players.photo("d4=e", reads={"d4": ({"e": 0.9, "c": 0.1}, 1)})
-    question = about_the_result(players.table._sitting.odds.beam, (), {"one", "another"})
+    sitting = players.table._sitting
+    question = Choice(sitting.odds.beam, {"one", "another"}).about_the_result(sitting.told)
     assert question.message == "Has Player 1 won?"
     said = players.table.act(question.options[last_word])
     winners = [each.fields["player"] for each in said if each.name == "won"]
@@ -323,3 +324,34 @@ def test_a_piece_that_stood_apart_before_a_new_game_binds_nobody_in_it():
     players.table.new_game()
     players.change("a1=2")
     assert moves(see(spares=spares)) == [(1, "a1", "2")]
+
+
+def test_a_duplicate_that_is_lifted_again_was_no_move(players):
+    assert names(players.film(1, "c3=8")) == ["illegal"]
+    assert names(players.film(1, "c3=.")) == ["restored"]
+    assert moves(players.film(1, "c3=1")) == [(1, "c3", "1")]
+
+
+def test_a_piece_that_is_taken_back_and_placed_again_is_told_at_once(players):
+    players.film(1, "c3=1")
+    assert names(players.film(1, "c3=.")) == ["taken_back"]
+    assert moves(players.film(1, "c3=1")) == [(1, "c3", "1")]
+
+
+def test_a_board_with_one_piece_may_be_turned_by_hand():
+    players = Players()
+    players.film(1, "b3=5")
+    assert not players.film(1, "b3=.", "c3=5")
+
+
+def test_a_wild_view_in_video_decides_nothing_before_the_next():
+    players = Players()
+    players.play(*TALL_ROW[:-1])
+    board = list(players.board)
+    players.change("d4=e")
+    wild = {name: ({piece: 1}, 1) for name, piece in {"a4": "3", "b4": "f", "a1": "d"}.items()}
+    players.filmed = list(players.board)
+    said = players.film(0.3, reads=wild | {"c4": ({"6": 1}, 1)})
+    assert players.table._sitting.tracker.surprised
+    players.board = board
+    assert not {"won", "illegal", "question"} & set(names(said + players.film(2)))

@@ -1,0 +1,77 @@
+"""Lays one view on each history's board, in every way round that is worth a search."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from foureyes.engine.observation import Observation
+from foureyes.referee.extension import Search
+from foureyes.referee.history import Time
+from foureyes.referee.hypothesis import Frame, Hypothesis
+from foureyes.referee.likelihood import Evidence
+from foureyes.referee.pins import Pins
+from foureyes.referee.priors import ANOTHER_MOVE, MARGIN, SURPRISE
+
+# In board widths: a board that lies this far from where it was expected may have been turned.
+_LOST = 0.2
+
+_Way = tuple[int, tuple[int, ...] | None]
+"""Quarter turns beyond those that were expected, and a relabelling."""
+
+
+def framed(view: Evidence, held: Hypothesis, turned: int = 0) -> Evidence:
+    """As a history has the board, if the reading's first corner has moved on by `turned`."""
+    turns = held.history.setup.game.grid.turns()
+    return view.framed(turns[(held.frame.quarters - turned) % len(turns)], held.frame.relabelling)
+
+
+class Framing:
+    def __init__(self, seen: Observation, view: Evidence, pins: Pins, time: Time) -> None:
+        """`view` is in the camera's order of cells."""
+        self._seen, self._view, self._pins, self._time = seen, view, pins, time
+        self._turns = seen.reading.grid.turns()
+        self._lost = seen.slipped is None or seen.slipped > _LOST
+        self._framed: dict[tuple[Frame, bool], Evidence] = {}
+
+    def searches(
+        self, beam: Iterable[Hypothesis], cost: float = 0
+    ) -> Iterator[tuple[Search, bool]]:
+        """Each with whether it is promising enough to look beyond legal moves."""
+        plausible: set[_Way] | None = None
+        for held in beam:
+            ways = {
+                way: Search(held, self._in(frame, bool(way[0])), frame, cost + turning, self._time)
+                for way, frame, turning in self._ways(held)
+                if plausible is None or way in plausible or way == (0, held.frame.relabelling)
+            }
+            best = max(search.promise for search in ways.values())
+            # The best history shows which ways round are worth trying for the rest.
+            plausible = plausible or {way for way in ways if ways[way].promise > best - MARGIN}
+            yield from ((search, search.promise > best - ANOTHER_MOVE) for search in ways.values())
+
+    def _ways(self, held: Hypothesis) -> Iterator[tuple[_Way, Frame, float]]:
+        """Each way that the reading may lie on the board, with its frame and its cost."""
+        seen, count = self._seen, len(self._turns)
+        turnable = any(held.history.layout) and (self._lost or seen.visit or not seen.watched)
+        quarters = [(held.frame.quarters - seen.turned + turn) % count for turn in range(count)]
+        shown = [np.array(held.physical)[np.argsort(self._turns[each])] for each in quarters]
+        for turn in range(count if turnable else 1):
+            # A turn accounts for the hand, and for the pixels that change where it moves pieces.
+            moved = shown[turn] != shown[0]
+            accounted = max(self._view.change[moved].clip(-ANOTHER_MOVE).sum(), 0)
+            accounted += self._view.stir * moved.any()
+            # The smallest cost only breaks a tie, for a board that looks the same each way round.
+            cost = (0.1 if self._lost else SURPRISE - accounted) * bool(turn)
+            for relabelling in (None, *held.referee.relabellings):
+                frame = Frame(quarters[turn], relabelling)
+                yield (turn, relabelling), frame, cost + ANOTHER_MOVE * bool(relabelling)
+
+    def _in(self, frame: Frame, turned: bool) -> Evidence:
+        if (frame, turned) not in self._framed:
+            view = self._view.afresh() if turned else self._view
+            if turned and not self._lost:
+                view = replace(view, stir=0.0)  # The turn has had it.
+            view = view.framed(self._turns[frame.quarters], frame.relabelling)
+            self._framed[frame, turned] = self._pins.applied(view)
+        return self._framed[frame, turned]
