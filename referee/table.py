@@ -10,20 +10,16 @@ from foureyes.engine.errors import InputError
 from foureyes.engine.game import Game
 from foureyes.engine.observation import Observation
 from foureyes.engine.wording import phrase
-from foureyes.referee.announcer import stamped
-from foureyes.referee.autosave import Autosave
 from foureyes.referee.evening import Evening
 from foureyes.referee.events import Event, event
-from foureyes.referee.history import Setup, Time, settled
-from foureyes.referee.naming import Naming, checked_names
+from foureyes.referee.history import Time
+from foureyes.referee.naming import Naming
 from foureyes.referee.obstruction import Obstruction
 from foureyes.referee.played import Played
 from foureyes.referee.protocol import Action, Games, Question, Referee, Settings
-from foureyes.referee.recorder import Recorder
-from foureyes.referee.records import announced, stored_in
+from foureyes.referee.series import Series
 from foureyes.referee.sitting import Sitting
 from foureyes.referee.state import state_of
-from foureyes.referee.tracker import Tracker
 
 # "Quarto!" is often said with the hand still on the piece. Such a call waits this many seconds
 # for the board to settle.
@@ -41,68 +37,43 @@ class Table:
         evening: Evening | None = None,
     ) -> None:
         """`records` is the folder in which each game is saved."""
-        self._games = games
-        self.settings = _checked(games, settings or Settings())
-        self._records = records
-        self._evening = evening or Evening()
-        self.hosting: Mapping[str, Any] = {}
-        """What `host` was last given."""
-        self.previous: Played | None = None
-        """The last game with moves that has been ended."""
-        self._arranged = False
-        """Since the last game with moves, people have chosen something for the next."""
+        self._series = Series(games, settings or Settings(), records, evening or Evening())
         self._lock = RLock()
-        self._sitting: Sitting | None = None
         self._now = Time()
         self._obstruction = Obstruction()
         self._seen: Observation | None = None
         """The last with no hand in it."""
-        self._corners: list[list[float]] | None = None
         self._steady = True
         self._timed = False
-        self._early_calls: list[tuple[Action, float]] = []
-        self._outbox: list[Event] = []
 
     @classmethod
     def resume(cls, games: Games, records: Path) -> "Table":
         """Go on with a record, or a folder's last free game that has moves or was arranged."""
-        recorder, found = Recorder.resuming(records)
-        stored = stored_in(games, found.entries, recorder.path)
-        history, now = stored.history, Time(clock=stored.clock)
-        game, settings = history.setup.game, history.setup.settings
-        people = stored.evening.by_seat(settings.names, settings.players or 0)
-        table = cls(
-            games, replace(settings, names=people), records.parent if records.is_file() else records
-        )
-        tracker = Tracker.remembering(history, stored.vouched, now)
-        table.hosting, people = stored.hosting, table.settings.names
-        sitting = Sitting(
-            tracker, Autosave(recorder), people, stored.evening, stored.hosting, history
-        )
-        sitting.autosave.said = announced(found.entries)
-        sitting.rename_the_past()
-        table._sitting, table._now, table._arranged = sitting, now, stored.arranged
-        if stored.next_people is not None:
-            table.settings = _checked(games, replace(table.settings, names=stored.next_people))
-        message = phrase("Going on with the game of {game}.", game=game.title)
-        board = history.referee.board
-        sitting.say(
-            [event("resumed", message, game=settings.game, board=game.grid.format_board(board))],
-            now,
-        )
-        if found.damage:
-            sitting.remark(phrase("Its record was damaged, so moves may be lost."), now)
+        table = cls(games)
+        table._series, table._now = Series.resumed(games, records)
         return table
 
     def take_over_from(self, earlier: "Table") -> None:
         """Go on with the evening of a table that has been finished, perhaps at another game."""
-        self.hosting, self.previous = earlier.hosting, earlier.previous
-        self._arranged = earlier._arranged
-        self._arrange(self.settings.game not in (None, earlier.settings.game))
+        self._series.take_over_from(earlier._series, self._now)
+
+    @property
+    def settings(self) -> Settings:
+        return self._series.settings
+
+    @property
+    def hosting(self) -> Mapping[str, Any]:
+        """What `host` was last given."""
+        return self._series.hosting
+
+    @property
+    def previous(self) -> Played | None:
+        """The last game with moves that has been ended."""
+        return self._series.previous
 
     @property
     def game(self) -> Game | None:
-        return self._sitting.told.setup.game if self._sitting else None
+        return self._series.game
 
     @property
     def expected_game(self) -> str | None:
@@ -140,7 +111,7 @@ class Table:
 
     @property
     def evening(self) -> Evening:
-        return self._sitting.evening if self._sitting else self._evening
+        return self._series.evening
 
     @property
     def naming(self) -> Naming:
@@ -197,7 +168,7 @@ class Table:
                     seen, speaks=clear or not photo, judging=self._steady or (clear and photo)
                 )
             if message := self._obstruction.news():
-                self._remark(advice or message)
+                self._series.say(event("unclear", advice or message, cells=[]), self._now)
             return self._publish()
 
     def wait(self, frame: int, seconds: float | None = None, *, moving: bool = True) -> list[Event]:
@@ -212,7 +183,7 @@ class Table:
         with self._lock:
             referee, action = self._seated().told.referee, Action("call", self._player(player))
             if referee.play(action, self._now.clock)[0] is referee and not self._steady:
-                self._early_calls.append((action, self._now.clock))
+                self._seated().early_calls.append((action, self._now.clock))
                 return []
             return self.act(action)
 
@@ -255,20 +226,13 @@ class Table:
 
     def rename(self, names: Sequence[str]) -> list[Event]:
         with self._lock:
-            before = self.settings
-            self.settings = _checked(self._games, replace(before, names=tuple(names)))
-            if self._sitting:
-                self._sitting.rename(self.settings.names, self._now)
-            self._arrange(self.settings != before)
+            self._series.rename(names, self._now)
             return self._publish()
 
     def seat(self, evening: Evening) -> list[Event]:
         """A person's word on who starts, who sits where, or the score."""
         with self._lock:
-            self._arrange(evening != self.evening)
-            self._evening = evening
-            if self._sitting:
-                self._sitting.seat(evening, self._now)
+            self._series.seat(evening, self._now)
             return self._publish()
 
     def started_by(self, seat: int) -> list[Event]:
@@ -285,29 +249,12 @@ class Table:
         Without `chosen`, no person asked for the change.
         """
         with self._lock:
-            self._arrange(chosen and hosting != self.hosting)
-            self.hosting = hosting
-            if self._sitting:
-                self._sitting.host(hosting, self._now)
-                self._outbox += self._sitting.autosave.publish()
+            self._series.host(hosting, self._now, chosen=chosen)
 
     def new_game(self, settings: Settings | None = None) -> list[Event]:
         """End this game, and begin another: from the board as it stands, unless that is won."""
         with self._lock:
-            settings = _checked(self._games, settings or self.settings)
-            game = self.game if self.game and settings.game in (None, self.game.grid.game) else None
-            if game:
-                # Raises now, before the old game is closed.
-                settled(game, settings)
-            chosen = self._sitting.odds.chosen if self._sitting else None
-            stale = chosen is not None and chosen.is_spent
-            before, self.settings = self.settings, settings
-            self._close(guessing=False)
-            if game and self._seen:
-                self._open(Tracker.joining(self._setup(game), self._seen, self._now, stale=stale))
-            self._arrange(
-                self._setup(game).settings != settled(game, before) if game else settings != before
-            )
+            self._series.start_again(settings or self.settings, self._seen, self._now)
             return self._publish()
 
     def finish(self, *, guessing: bool = True) -> list[Event]:
@@ -316,22 +263,22 @@ class Table:
         With `guessing`, a game that was over before it was seen is given its likeliest winner.
         """
         with self._lock:
-            if self._sitting:
-                self._steady = True
-                self._outbox = self._publish()
-                self._close(guessing=guessing)
-            else:
+            if not self._sitting:
                 ended = event("ended", phrase("No game was seen."), board=None, winner=None)
-                self._outbox.append(stamped(ended, self._now))
-            return self._publish()
+                self._series.say(ended, self._now)
+            self._steady = True
+            events = self._publish()
+            self._series.close(self._now, guessing=guessing)
+            return events + self._publish()
 
     def suspend(self) -> Path | None:
         """Leave the game to be resumed, and return its record. Raises if it cannot be saved."""
         with self._lock:
-            sitting, self._sitting = self._sitting, None
-            if sitting and sitting.told.referee.timed:
-                sitting.save({"do": "say"}, [], self._now)
-            return sitting.autosave.suspend() if sitting else None
+            return self._series.suspend(self._now)
+
+    @property
+    def _sitting(self) -> Sitting | None:
+        return self._series.sitting
 
     def _advance(self, frame: int, seconds: float | None, *, timed: bool) -> None:
         before, self._timed = self._now.seconds, timed
@@ -341,58 +288,17 @@ class Table:
     def _observe(self, seen: Observation, *, speaks: bool, judging: bool) -> None:
         self._now = replace(self._now, spell=self._now.spell + 1)
         self._seen = seen if judging else self._seen
-        self._corners = None if seen.reading.corners is None else seen.reading.corners.tolist()
-        if self.game and self.game.grid != seen.reading.grid:
-            self._close()
-        if not self._sitting:
-            setup = self._setup(self._games.on(seen.reading.grid))
-            self._open(Tracker.joining(setup, seen, self._now))
+        series, reading = self._series, seen.reading
+        series.corners = None if reading.corners is None else reading.corners.tolist()
+        if self.game and self.game.grid != reading.grid:
+            series.close(self._now)
+        if not (sitting := series.sitting):
+            series.join(series.games.on(reading.grid), seen, self._now)
             return
-        self._sitting.corners = self._corners
-        self._sitting.tracker.see(seen, self._now)
+        sitting.corners = series.corners
+        sitting.tracker.see(seen, self._now)
         if speaks:
-            self._sitting.speak(self._now, judging=judging)
-
-    def _setup(self, game: Game) -> Setup:
-        return Setup(game, settled(game, self.settings), self._games.referee(game.grid.game))
-
-    def _open(self, tracker: Tracker) -> None:
-        recorder = Recorder(self._records, tracker.grid.game) if self._records else None
-        people, autosave = self.settings.names, Autosave(recorder)
-        self._sitting = Sitting(tracker, autosave, people, self._evening, self.hosting)
-        self._sitting.corners = self._corners
-        self._sitting.speak(self._now)
-        if self._arranged:
-            self._sitting.mark_arranged(self._now)
-
-    def _arrange(self, changed: bool) -> None:
-        """A choice that no game with moves will hold makes the empty game worth resuming.
-
-        The options of a new run are no such choice, nor is one made over a game that it found
-        half played: whoever forgot to resume must still get their game back.
-        """
-        sitting = self._sitting
-        if not changed or self._arranged or (sitting and sitting.told.moves()):
-            return
-        self._arranged = bool(self.previous or (sitting and not any(sitting.told.layout)))
-        if sitting and self._arranged:
-            sitting.mark_arranged(self._now)
-
-    def _close(self, *, guessing: bool = True, time: Time | None = None) -> None:
-        if sitting := self._sitting:
-            closing = sitting.finish(time or self._now, guessing=guessing)
-            self._outbox += sitting.autosave.publish(closing=True)
-            played = sitting.played(closing)
-            self._evening = replace(sitting.evening, sides=sitting.sides).after(played)
-            if played.moves:
-                self.previous, self._arranged = played, False
-        self._sitting, self._early_calls = None, []
-
-    def _remark(self, message: str) -> None:
-        if self._sitting:
-            self._sitting.say([event("unclear", message, cells=[])], self._now)
-        else:
-            self._outbox.append(stamped(event("unclear", message, cells=[]), self._now))
+            sitting.speak(self._now, judging=judging)
 
     def _do(self, change: Callable[[Sitting], None]) -> list[Event]:
         with self._lock:
@@ -402,20 +308,14 @@ class Table:
     def _publish(self) -> list[Event]:
         if sitting := self._sitting:
             sitting.tick(self._now, timed=self._timed)
-            waited = self._now.clock - self._early_calls[0][1] if self._early_calls else 0
+            calls = sitting.early_calls
+            waited = self._now.clock - calls[0][1] if calls else 0
             if self._steady or (self._timed and waited > _CALL_PATIENCE):
-                calls, self._early_calls = self._early_calls, []
+                sitting.early_calls = []
                 for action, _ in calls:
                     sitting.act(action, self._now)
-            if following := sitting.next_game(self._now):
-                self._close(time=following.beam[0].history.plies[0].deed.time)
-                self._open(following)
-            elif sitting.is_cleared and self._seen and self.in_order:
-                self._close()
-                self._open(Tracker.joining(sitting.told.setup, self._seen, self._now))
-            self._outbox += self._seated().autosave.publish()
-        events, self._outbox = self._outbox, []
-        return events
+            self._series.move_on(self._seen, self._now)
+        return self._series.publish()
 
     def _seated(self) -> Sitting:
         if not (sitting := self._sitting):
@@ -441,11 +341,3 @@ class Table:
         if not 0 <= content < len(self._seated().grid.contents):
             raise InputError(f"this game has no piece {content}")
         return content
-
-
-def _checked(games: Games, settings: Settings) -> Settings:
-    """Refuses at once what can be refused before a board is seen, and tidies the names."""
-    names = checked_names(settings.names)
-    if settings.game is not None:
-        settings = settled(games.named(settings.game), settings)
-    return replace(settings, names=names)
