@@ -19,20 +19,16 @@ from training.render.tray import TraySet
 from training.scenes import FIRST_TEST_SEED
 
 SETS = {"quarto": QuartoSet, "uno-quatro": TraySet, "quadroplace": CounterSet}
-FIRST_SLOTTED_SEED = 8000
-"""From this seed on, three trays in five are slotted. Films of earlier seeds are on record."""
 _ELEVATIONS = 40, 70
 # A cell is labelled when this much of the piece's top (or of the empty cell) and body shows.
 _FACE_SEEN, _BODY_SEEN = 0.85, 0.3
 
 
 def tabletop(
-    game: str, seed: int, elevations: tuple[float, float] = _ELEVATIONS, slotted: bool | None = None
+    game: str, seed: int, elevations: tuple[float, float] = _ELEVATIONS, slotted: bool = False
 ) -> tuple[Tabletop, Rng]:
     """A held-out set, by default seen from where the manual says to put the camera."""
     rng = np.random.default_rng([len(game), 2 * FIRST_TEST_SEED + seed])
-    if slotted is None:
-        slotted = seed >= FIRST_SLOTTED_SEED and seed % 5 < 3
     style = SlottedTraySet if slotted and game == SlottedTraySet.game else SETS[game]
     game_set: GameSet = style(rng, held_out=True)
     viewpoint = (

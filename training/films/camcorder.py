@@ -25,6 +25,8 @@ class Camcorder:
         self._grain = np.clip(np.rint(grain), 0, 255).astype(np.uint8)
         self._aim, self._strayed, self._speed = np.zeros((3, len(_WANDER)))
         self._light = self._gain = 1.0
+        self.move = np.eye(3)
+        """From a scene's pixels to those of the latest frame."""
 
     def knock(self) -> None:
         self._aim = self._rng.normal(0, 20, len(_WANDER)) * _WANDER
@@ -43,7 +45,7 @@ class Camcorder:
             middle = np.array([[1, 0, width / 2], [0, 1, height / 2], [0, 0, 1]])
             move = np.vstack([cv2.getRotationMatrix2D((0, 0), roll, 1 + zoom), [*tilt, 1]])
             move[:2, 2] += across, down
-            move = middle @ move @ np.linalg.inv(middle)
+            self.move = move = middle @ move @ np.linalg.inv(middle)
             moved = cv2.warpPerspective(scene, move, self._size, borderMode=cv2.BORDER_REFLECT)
             scene = np.asarray(moved, np.uint8)
         y, x = rng.integers(_NOISE_SLACK, size=2)

@@ -1,11 +1,12 @@
 """A scripted game on a held-out set, as video or as photos, with all that gets in the way."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
 
-from foureyes.calibration.pose import cell_centres
+from foureyes.calibration.pose import cell_centres, transform
 from foureyes.engine.grid import EMPTY, Board
 from training import held_out
 from training.films import studio
@@ -19,9 +20,10 @@ from training.films.stage import Stage, Stop, Take
 from training.films.studio import Placing
 from training.render import sensor
 from training.render.chance import Rng, chance, pick
-from training.render.meshes import Array
+from training.render.meshes import Array, placement
 from training.render.quarto import QuartoSet
-from training.render.scene import BOARD, Camera
+from training.render.scene import BOARD, HAND, Camera, Solid
+from training.render.slotted_tray import SlottedTraySet
 
 # Shares of games.
 _HELD_CAMERA, _TURNED_BOARD, _GLARE, _PASSERS_BY = 0.3, 0.2, 0.25, 0.5
@@ -30,9 +32,13 @@ _SPARES_IN_VIEW, _SIDE_BY_SIDE, _MUG = 0.75, 0.2, 0.3
 _HOVERS, _BUMPS, _KNOCKS, _LIGHT_CHANGES, _PHOTOS_WITH_A_HAND = 0.25, 0.06, 0.03, 0.06, 0.1
 # Seconds between one hand's going and the next one's coming: brisk play.
 _THINKING = 0.9, 1.4
+# And between two stages of a Swap, with a channel out.
+_SWAPPING = 0.1, 1.2
 # Degrees above a flat board: a laptop, a tripod, a lamp arm.
 _ELEVATIONS = [(20, 35), (35, 70), (70, 85)], [1, 3, 1]
 _HAND_OVERS = ["set apart", "hand to hand", "unseen"], [2, 1, 1]
+# In cells: how far off the board a hand carries things.
+_LIFT = 0.4
 
 
 class Film:
@@ -42,7 +48,7 @@ class Film:
         self._script, self._seed, self._size = script, seed, size
         rng = np.random.default_rng([seed, 5])
         game, elevations = str(script.settings.game), pick(rng, *_ELEVATIONS)
-        self._table = table = held_out.tabletop(game, seed, elevations)[0]
+        self._table = table = held_out.tabletop(game, seed, elevations, script.slotted)[0]
         self._upright = table.set.board_to_table[2, 2] < 0.9
         self._spares = None
         if isinstance(table.set, QuartoSet):
@@ -68,7 +74,8 @@ class Film:
             take = self._still(index, Placing(), camera=camera)
             image = sensor.add_noise(rng, sensor.grade(rng, take.image), rng.uniform(1, 5))
             if index and chance(rng, _PHOTOS_WITH_A_HAND):
-                over = self._hand(0, EMPTY).laid_over(image, take.centres[self._touched(index)[-1]])
+                touched = self._touched(index) or [0]
+                over = self._hand(0, EMPTY).laid_over(image, take.centres[touched[-1]])
                 yield replace(take, image=over, hand_near=True)
             yield replace(take, image=image)
 
@@ -91,8 +98,8 @@ class Film:
             if chance(rng, _LIGHT_CHANGES):
                 camcorder.change_light()
             for take in scene:
-                image = glare.over(take.image) if glare else take.image
-                yield replace(take, image=camcorder.film(image))
+                image = camcorder.film(glare.over(take.image) if glare else take.image)
+                yield replace(take, image=image, centres=transform(camcorder.move, take.centres))
 
     def _scenes(
         self, rng: Rng, stage: Stage, thinking: tuple[float, float]
@@ -116,6 +123,10 @@ class Film:
         for index in range(1, len(beats)):
             player, stops = self._script.toucher(index), []
             full, empty = reaching(player)
+            if beats[index - 1].lifted or beats[index].lifted:
+                yield self._swapping(rng, stage, index, placing, empty)
+                yield stage.pause(_SWAPPING if beats[index].lifted else thinking)
+                continue
             if self._spares and (piece := self._played(index)):
                 fetched = self._camera.project(self._spares.homes[piece - 1])
                 if self._hand_over != "unseen":
@@ -141,6 +152,25 @@ class Film:
                 placing = replace(placing, turn=placing.turn + 90 * quarters + rng.uniform(-12, 12))
                 yield then_a_pause(stage.turn(empty, self._still(index, placing)))
 
+    def _swapping(
+        self, rng: Rng, stage: Stage, index: int, placing: Placing, empty: Hand
+    ) -> Iterator[Take]:
+        """A hand takes a channel out by its top, brings one back, or moves one over."""
+        before, after = self._script.beats[index - 1 : index + 1]
+        taken, brought = after.lifted - before.lifted, before.lifted - after.lifted
+        (column,), scene = taken or brought, self._still(index, placing)
+        seat = self._script.toucher(index) - 1
+        carrying = self._carrying(seat, column, (before if taken else after).board)
+        carrying = replace(carrying, towards_elbow=empty.towards_elbow)
+        stops = [Stop(scene.centres[to], leaves=scene, goes_on_as=empty) for to in brought]
+        if chance(rng, 2 * _HOVERS):
+            over = rng.choice(scene.centres[: 2 * self._table.set.columns])
+            stops.insert(0, Stop(over + rng.normal(0, 10, 2), rng.uniform(0.4, 1.6)))
+        if taken:
+            between = self._still(index - 1, placing, lifted=taken) if brought else scene
+            stops.insert(0, Stop(scene.centres[column], leaves=between, goes_on_as=carrying))
+        return stage.visit(empty if taken else carrying, stops)
+
     def _aimed(self, rng: Rng, viewpoint: tuple[float, float] | None = None) -> Camera:
         """Where there are spares, it is the one of a few tries that shows most of them."""
         fills = rng.uniform(0.45, 0.7, 6) if self._spares else [rng.uniform(0.6, 0.8)]
@@ -158,26 +188,58 @@ class Film:
         return max(tries, key=shown)
 
     def _still(
-        self, beat: int, placing: Placing, taken: int = EMPTY, camera: Camera | None = None
+        self,
+        beat: int,
+        placing: Placing,
+        taken: int = EMPTY,
+        camera: Camera | None = None,
+        lifted: frozenset[int] = frozenset(),
     ) -> Take:
-        board, camera, beside = self._board(beat), camera or self._camera, []
+        """The channels `lifted` are out, besides the beat's own."""
+        shown, table, camera = self._script.beats[beat], self._table, camera or self._camera
+        board, beside = shown.board, []
+        if isinstance(tray := table.set, SlottedTraySet):
+            away = {solid for column in lifted | shown.lifted for solid in tray.channels[column]}
+            table = copy(table)
+            table.furniture = [solid for solid in table.furniture if solid not in away]
+            board = tuple(
+                held * (cell % tray.columns not in lifted) for cell, held in enumerate(board)
+            )
+            if shown.fallen:
+                beside = [tray.fallen(np.random.default_rng([self._seed, 6, beat]), *shown.fallen)]
         if self._spares:
             apart, mug = self._hand_over == "set apart", bool(beat >= self._mug_from)
             beside = self._spares.solids(board, taken, set_apart=apart, mug=mug)
-        image, backdrop = studio.still_with_backdrop(self._table, board, camera, placing, beside)
+        image, backdrop = studio.still_with_backdrop(table, board, camera, placing, beside)
         table, camera = studio.seen_from(self._table, camera, placing)
         centres = camera.project(table.on_table(cell_centres(table.set.rows, table.set.columns)))
         return Take(image, backdrop, beat, centres, taken)
 
     def _hand(self, seat: int, holding: int) -> Hand:
-        table, camera, lift = self._table, self._camera, 0.4
+        table = self._table
         middle = np.array([table.set.columns - 1, table.set.rows - 1]) / 2
         rng = np.random.default_rng([self._seed, 4, seat])
-        solids = table.hand(rng, middle, lift + table.set.piece_height * 0.8, self._seats[seat])
+        solids = table.hand(rng, middle, _LIFT + table.set.piece_height * 0.8, self._seats[seat])
         if holding != EMPTY:
-            solids += table.held_piece(rng, middle, holding, lift)
-        over: Array = camera.project(table.middle) + np.array(camera.size) // 2
-        return Hand.of(studio.cut_out(table, camera, solids), over)
+            solids += table.held_piece(rng, middle, holding, _LIFT)
+        return self._cut_out(solids, middle)
+
+    def _carrying(self, seat: int, column: int, board: Board) -> Hand:
+        """With a column's channel and tiles hanging from it."""
+        table, top = self._table, np.array([column, 0])
+        assert isinstance(table.set, SlottedTraySet)
+        rng, held = np.random.default_rng([self._seed, 4, seat]), [*table.set.channels[column]]
+        solids = table.hand(rng, top, _LIFT + table.set.piece_height * 0.8, self._seats[seat])
+        for cell in range(column, len(board), table.set.columns):
+            held += table.set.piece(rng, cell, board[cell]).solids if board[cell] else []
+        out = placement(table.set.board_to_table[:3, 2] * _LIFT)
+        solids += [replace(solid, placement=out @ solid.placement, tag=HAND) for solid in held]
+        return self._cut_out(solids, top)
+
+    def _cut_out(self, solids: list[Solid], over: Array) -> Hand:
+        table, camera = self._table, self._camera
+        pixel = camera.project(table.on_table(over)) + np.array(camera.size) // 2
+        return Hand.of(studio.cut_out(table, camera, solids), pixel)
 
     def _board(self, beat: int) -> Board:
         return self._script.beats[beat].board

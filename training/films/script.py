@@ -19,6 +19,10 @@ class Beat:
     passes: int = 0
     """How many players passed just before. The camera cannot see that, so it is tapped in."""
     fault: str = ""
+    lifted: frozenset[int] = frozenset()
+    """The columns of a slotted tray whose channels are out."""
+    fallen: tuple[int, int] | None = None
+    """The column from which a tile has been pushed onto the table, and that tile."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,8 @@ class Script:
     settings: Settings
     beats: list[Beat]
     winner: int | None
+    slotted: bool = False
+    """It is played on a tray with a loose channel for each column."""
 
     @property
     def moves(self) -> list[tuple[int, Board]]:

@@ -22,7 +22,7 @@ class Take:
     """Not 0 where the wall or the floor shows."""
     beat: int
     centres: Array
-    """Shape (cells, 2), picture pixels, before the camera shakes."""
+    """Shape (cells, 2), picture pixels."""
     taken: int = 0
     """The content that has left the spares and is not on the board yet."""
     hand_near: bool = False

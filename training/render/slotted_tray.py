@@ -3,6 +3,7 @@ which tiles slide until they touch. We know its build from reviews, and nothing 
 
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -81,6 +82,8 @@ class SlottedTraySet:
         bevel = rng.uniform(0.01, 0.08)
         edge = [Ring(1, -self.thickness, 0.5), Ring(1, -bevel / 2, rng.uniform(0.5, 1))]
         self.mesh = meshes.sweep(self.outline, [*edge, Ring(1 - bevel, 0), Ring(0, 0)])
+        self.channels: list[list[Solid]] = []
+        """Each column's, once `furniture` has made them."""
 
     def viewpoint(self, rng: Rng) -> tuple[float, float]:
         while True:
@@ -119,16 +122,25 @@ class SlottedTraySet:
             channels = Material(tint, 1.2, 200, opacity=rng.uniform(0.06, 0.3))
         open_backed = chance(rng, 0.35 if clear else 0.15)
         channel = self._channel(rng, channels)
+        self.channels = [
+            [replace(solid, placement=placement((x, 0, 0)) @ solid.placement) for solid in channel]
+            for x in range(self.columns)
+        ]
+        standing = (solids for x, solids in enumerate(self.channels) if x not in self.lifted)
         return [
             *self._board(rng, plastic, open_backed),
-            *(
-                replace(solid, placement=placement((column, 0, 0)) @ solid.placement)
-                for solid in channel
-                for column in range(self.columns)
-                if column not in self.lifted
-            ),
+            *chain(*zip(*standing, strict=True)),
             *self._spares(rng),
         ]
+
+    def fallen(self, rng: Rng, column: int, tile: int) -> Solid:
+        """A tile that has been pushed out of the foot of a column, and lies in front of it."""
+        _, half_way, level = self.table_top  # From the top of the board to its foot.
+        spot = column + rng.normal(0, 0.3), 2 * half_way + rng.uniform(0.7, 1.6)
+        size = self.tile_width / 2, self.row_pitch / 2, 1
+        face = self.art.face(colour_of(tile), number_of(tile), action_of(tile))
+        at = placement((*spot, level + self.thickness), rng.normal(0, 0.3), size)
+        return Solid(self.mesh, at, self._printed(face))
 
     def _block(
         self,

@@ -14,11 +14,13 @@ from training.films.script import Beat, Script, fault_and_repair
 GRID = STOCK.grid
 HALF_DONE = 0.3
 """How often each stage of a move is left standing for a moment."""
+FIRST_SLOTTED_SEED = 8000
+"""From this seed on, three trays in five are slotted. Films of earlier seeds are on record."""
 
 
 def script(seed: int, *, with_fault: bool) -> Script:
     players, chance, passes = 2 + seed % 3, Random(seed), 0
-    turns = random_game(seed, players)
+    turns, slotted = random_game(seed, players), seed >= FIRST_SLOTTED_SEED and seed % 5 < 3
     beats = [Beat(turns[0].before.board, "start")]
     for number, turn in enumerate(turns):
         if not turn.move:
@@ -28,20 +30,16 @@ def script(seed: int, *, with_fault: bool) -> Script:
         if due and (fault := staged_fault(turn.before, chance)):
             beats += fault_and_repair(fault[0], fault[1].board, turn.before.board)
             with_fault = False
-        *halves, whole = stages(turn, turn.move, chance)
-        for beat in [
-            *(Beat(tray.board, "half done") for tray in halves),
-            Beat(whole.board, "move", turn.player),
-        ]:
-            if beat.board == beats[-1].board:
+        for beat in stages(turn, turn.move, chance, slotted=slotted):
+            if (beat.board, beat.lifted) == (beats[-1].board, beats[-1].lifted):
                 passes += beats.pop().passes
             beats.append(replace(beat, passes=passes))
             passes = 0
     winner = turns[-1].player if turns[-1].after.lines else None
-    return Script(Settings("uno-quatro", players=players), beats, winner)
+    return Script(Settings("uno-quatro", players=players), beats, winner, slotted)
 
 
-def stages(turn: Turn, move: Move, chance: Random) -> Iterator[Tray]:
+def stages(turn: Turn, move: Move, chance: Random, *, slotted: bool) -> Iterator[Beat]:
     """Some of what a camera may catch of a move, and then its result."""
     stack = turn.before.columns[move.column]
     dropped = turn.before.with_column(move.column, (*stack, move.tile))
@@ -52,12 +50,28 @@ def stages(turn: Turn, move: Move, chance: Random) -> Iterator[Tray]:
     if len(stack) < GRID.rows and dropped != turn.after:
         between.append(dropped)
     shown = [tray for tray in between if chance.random() < HALF_DONE]
-    if move.swap and chance.random() < HALF_DONE:
+    if move.swap and not slotted and chance.random() < HALF_DONE:
         lifted = chance.sample(move.swap, 2)
         one_out = dropped.with_column(lifted[0], ())
         shown += [dropped, one_out]
         shown.append(chance.choice([one_out.swapped(*lifted), one_out.with_column(lifted[1], ())]))
-    yield from (*shown, turn.after)
+    yield from (Beat(tray.board, "half done") for tray in shown)
+    if move.swap and slotted:
+        yield from channels_lifted(dropped, chance.sample(move.swap, 2), chance)
+    pushed = slotted and len(turn.after.tiles) == len(turn.before.tiles)
+    fallen = (move.column, stack[0]) if pushed else None
+    yield Beat(turn.after.board, "move", turn.player, fallen=fallen)
+
+
+def channels_lifted(tray: Tray, swap: list[int], chance: Random) -> Iterator[Beat]:
+    """A Swap up to its last stage. Both channels come out, or the second is moved straight over."""
+    first, second = swap
+    one_out = tray.with_column(first, ())
+    yield Beat(tray.board, "half done")
+    yield Beat(one_out.board, "half done", lifted=frozenset([first]))
+    if chance.random() < 0.5:
+        yield Beat(one_out.with_column(second, ()).board, "half done", lifted=frozenset(swap))
+    yield Beat(one_out.swapped(first, second).board, "half done", lifted=frozenset([second]))
 
 
 def staged_fault(tray: Tray, chance: Random) -> tuple[str, Tray] | None:
