@@ -63,10 +63,12 @@ class BoardReader:
         optics, straight, detected = self._locator.locate(image, after)
         if detected is None:
             return NoBoard(_LOST if self._tapped else camera_advice.no_board(image))
-        view = self._view(straight, optics, detected)
+        first, view = detected, self._view(straight, optics, detected)
         if isinstance(view, View) and (view.unsure or not detected.well_placed):
-            view = self._view(straight, optics, detection.look_again(straight, detected))
-        return view
+            detected = detection.look_again(straight, detected)
+        if isinstance(view, View):
+            detected = detection.look_closer(straight, detected)
+        return view if detected is first else self._view(straight, optics, detected)
 
     def contents(
         self, image: Image, game: str, pose: BoardPose, cells: Cells, anchors: Points | None = None

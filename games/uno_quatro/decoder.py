@@ -24,6 +24,9 @@ _FLOATING = 0.004
 _LEGIBLE, _ILLEGIBLE_COST = (0.3, 0.55), 4.0
 # The same for its colour. It costs less, since a real disc may be orange or white.
 _COLOURED, _COLOURLESS_COST = (0.5, 0.9), 2.5
+# Plain discs come in a colour for each of two players. Among many, one of a third colour is
+# likelier to be something behind the tray, by these log-odds, which were set on one real sequence.
+_THIRD_COLOUR_COST = 6.0
 # Log-odds. The network saw one tile in twelve upside down, which is taken out of its answer; and
 # the most that one tile's print can say.
 _RARELY_TURNED, _PLAINEST_PRINT = 2.4, 5.0
@@ -43,6 +46,16 @@ def _unlikeness(colours: Points, other: Points) -> Points:
     brighter = colours.sum(axis=1, keepdims=True) / other.sum()
     apart = np.linalg.norm(colours / brighter - other, axis=1) / other.sum()
     return apart + 0.05 * np.log(brighter[:, 0]) ** 2
+
+
+def _third_colour(colour: Points, discs: Points) -> Points:
+    """Shape (cells,): the chance of a colour that the other discs plainly do not have.
+
+    `colour` has each cell's chances of each, and `discs` its chance of holding a plain one.
+    """
+    others = discs @ colour - discs[:, None] * colour
+    second = np.sort(others, axis=1)[:, -2:-1]
+    return (colour * np.clip(1 - 3 * (others + 1) / (second + 1), 0, 1)).sum(axis=1)
 
 
 def _fillings(empty: Points, unseen: Points | float = 0.0) -> tuple[Points, Points]:
@@ -82,7 +95,8 @@ class TrayDecoder:
         illegible += np.interp(colour.max(axis=1), _COLOURED, (_COLOURLESS_COST, 0))
         unlike = _unlikeness(cells.middles, np.median(cells.between, axis=0))
         case = np.interp(unlike, _LIKE_THE_FRAME, (_CASE_COST, 0)) * number[:, -1]
-        return sigmoid(cells.state[:, 0] - illegible - case)
+        third = _third_colour(colour, cells.occupied * number[:, -1]) * number[:, -1]
+        return sigmoid(cells.state[:, 0] - illegible - case - _THIRD_COLOUR_COST * third)
 
     def pieces(self, cells: Cells) -> Points:
         colour, number, action, *_ = map(softmax, cells.trait_logits(self.network))

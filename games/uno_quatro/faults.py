@@ -32,10 +32,10 @@ def fault_in(game: Game, tray: Tray, last: Played | None, seen: Tray) -> Fault |
 
     for swap in combinations(range(tray.grid.columns), 2):
         if set(disturbed) <= set(swap) and _grew_from(tray, seen.swapped(*swap)):
-            if len(seen.tiles) == len(tray.tiles) and len(_changed(tray, seen)) == 2:
-                break  # One or two tiles alone: that is a plain case of moving them.
             if may_swap(tray, last):
                 return _among_new_tiles(tray.swapped(*swap), None, seen)
+            if len(seen.tiles) == len(tray.tiles) and len(_changed(tray, seen)) == 2:
+                break  # One or two tiles alone: that is a plain case of moving them.
             return _after_swap(tray, seen, swap)
     if _is_mid_swap(tray, seen, disturbed, last):
         return UNDER_WAY
@@ -153,6 +153,8 @@ def _after_swap(tray: Tray, seen: Tray, swap: tuple[int, int]) -> Fault | None:
 def _is_mid_swap(tray: Tray, seen: Tray, disturbed: list[int], last: Played | None) -> bool:
     """Whether one or two columns are out of the tray, or one is out and the other moved over."""
     lifted = [column for column in disturbed if not seen.columns[column]]
+    if lifted and may_swap(tray, last):
+        return True  # A channel in the hand may show its tiles before any other.
     if not lifted or len(disturbed) > 2:
         return False
     new = [tile for column, tile in _new_tiles(tray, seen) if column not in disturbed]
@@ -163,7 +165,7 @@ def _is_mid_swap(tray: Tray, seen: Tray, disturbed: list[int], last: Played | No
     if new:
         return len(new) == 1 and action_of(new[0]) == Action.SWAP
     # The Swap tile may be out with its column. Only a lone tile's absence looks like theft.
-    return may_swap(tray, last) or sum(len(tray.columns[column]) for column in disturbed) > 1
+    return sum(len(tray.columns[column]) for column in disturbed) > 1
 
 
 def _in_one_column(tray: Tray, last: Played | None, seen: Tray, column: int) -> Fault | None:

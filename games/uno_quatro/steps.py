@@ -15,6 +15,9 @@ from foureyes.engine.uno_quatro.tray import Tray, other_side
 from foureyes.referee.protocol import Action, Clues, Floats, Step
 
 SWAP, PUSH = tiles.Action.SWAP, tiles.Action.PUSH
+# The odds of a Push tile just like the one beneath it. More often that one has been lifted and put
+# back with its channel.
+_TWIN = 0.001
 _ACTIONS = np.array([-1, *map(action_of, EVERY_TILE)])
 _MATCHES = np.pad(
     [[float(matches(a, b)) for a in EVERY_TILE] for b in EVERY_TILE], [(1, 0), (1, 0)]
@@ -60,6 +63,7 @@ def next_steps(tray: Tray, last: Played | None, player: int, clues: Clues) -> It
         if stack and clues.may_differ[cells[-1]]:
             moved = {cell: cell + width for cell in cells[1:]}
             odds = _matching(tray, column, len(stack) - 1, cells[-1:], matched) * (_ACTIONS == PUSH)
+            odds *= 1 - (1 - _TWIN) * clues.known[cells[-1]]
             yield Step(
                 Action("push", player, (cells[-1],)), cells[-1], odds, moved, cells[:1], width
             )

@@ -20,9 +20,9 @@ from training.films.stage import Stage, Stop, Take
 from training.films.studio import Placing
 from training.render import sensor
 from training.render.chance import Rng, chance, pick
-from training.render.meshes import Array, placement
+from training.render.meshes import Array
 from training.render.quarto import QuartoSet
-from training.render.scene import BOARD, HAND, Camera, Solid
+from training.render.scene import BOARD, Camera, Solid
 from training.render.slotted_tray import SlottedTraySet
 
 # Shares of games.
@@ -199,9 +199,8 @@ class Film:
         shown, table, camera = self._script.beats[beat], self._table, camera or self._camera
         board, beside = shown.board, []
         if isinstance(tray := table.set, SlottedTraySet):
-            away = {solid for column in lifted | shown.lifted for solid in tray.channels[column]}
             table = copy(table)
-            table.furniture = [solid for solid in table.furniture if solid not in away]
+            table.furniture = tray.without(lifted | shown.lifted, table.furniture)
             board = tuple(
                 held * (cell % tray.columns not in lifted) for cell, held in enumerate(board)
             )
@@ -228,12 +227,9 @@ class Film:
         """With a column's channel and tiles hanging from it."""
         table, top = self._table, np.array([column, 0])
         assert isinstance(table.set, SlottedTraySet)
-        rng, held = np.random.default_rng([self._seed, 4, seat]), [*table.set.channels[column]]
+        rng = np.random.default_rng([self._seed, 4, seat])
         solids = table.hand(rng, top, _LIFT + table.set.piece_height * 0.8, self._seats[seat])
-        for cell in range(column, len(board), table.set.columns):
-            held += table.set.piece(rng, cell, board[cell]).solids if board[cell] else []
-        out = placement(table.set.board_to_table[:3, 2] * _LIFT)
-        solids += [replace(solid, placement=out @ solid.placement, tag=HAND) for solid in held]
+        solids += table.set.carried(rng, column, board, np.array([0, 0, _LIFT]))
         return self._cut_out(solids, top)
 
     def _cut_out(self, solids: list[Solid], over: Array) -> Hand:

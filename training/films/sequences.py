@@ -16,9 +16,10 @@ from foureyes.games.registry import GAMES
 from foureyes.vision.sources.pictures import encode_jpeg
 from training.films.studio import Placing, still
 from training.held_out import SETS
-from training.render.chance import direction
+from training.render.chance import Rng, direction
 from training.render.counters import CounterSet
 from training.render.scene import BOARD, Camera, Solid
+from training.render.slotted_tray import SlottedTraySet
 from training.render.tabletop import Tabletop
 from training.scenes import FIRST_TEST_SEED
 
@@ -38,6 +39,12 @@ class Photo:
     """Degrees by which the board stands turned."""
     hand: str = ""
     """The cell that a hand is over."""
+    lifted: tuple[int, ...] = ()
+    """The columns of a slotted tray whose channels are out."""
+    carried: tuple[int, float] | None = None
+    """One of those, as the photo before showed it, and the column that a hand holds it over."""
+    fallen: str = ""
+    """A tile that has been pushed onto the table, after its cell: "d1=g1"."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,7 @@ class Sequence:
     photos: tuple[Photo, ...]
     demo: Mapping[str, object] = field(default_factory=dict)
     """The rest of `demo.json`. A sequence without it is for the tests alone."""
+    slotted: bool = False
 
 
 SEQUENCES = {
@@ -157,6 +165,22 @@ SEQUENCES = {
             Photo("d1=g2 d2=y2p"),
         ),
     ),
+    "uno-quatro-slotted": Sequence(
+        "uno-quatro",
+        11,
+        (8, 20),
+        (
+            Photo("a1=r1 a2=g1 c1=b2 e1=y5 e2=y0"),
+            Photo("c2=b3s"),
+            Photo("a1=. a2=.", lifted=(0,), carried=(0, 2.1)),
+            Photo("e1=. e2=.", lifted=(0, 4)),
+            Photo("e1=r1 e2=g1", lifted=(0,)),
+            Photo("a1=y5 a2=y0"),
+            Photo("e3=g3p"),
+            Photo("e1=g1 e2=g3p e3=.", fallen="e1=r1"),
+        ),
+        slotted=True,
+    ),
 }
 
 
@@ -182,11 +206,27 @@ def _waiting(table: Tabletop, board: Board) -> list[Solid]:
     return solids
 
 
+def _out_of_the_tray(
+    rng: Rng, table: Tabletop, tray: SlottedTraySet, photo: Photo, before: Board
+) -> list[Solid]:
+    grid, solids = GAMES.grid(tray.game), []
+    if photo.carried:
+        column, over = photo.carried
+        by = np.array([over - column, -0.2, 0.4])
+        solids += tray.carried(rng, column, before, by)
+        solids += table.hand(rng, np.array([over, -0.8]), 0.6, seat=100)
+    if photo.fallen:
+        cell, tile = photo.fallen.split("=")
+        column = grid.parse_cell(cell) % grid.columns
+        solids.append(tray.fallen(rng, column, grid.contents.index(tile)))
+    return solids
+
+
 def render(name: str) -> None:
     sequence = SEQUENCES[name]
     grid, seed = GAMES.grid(sequence.game), 3 * FIRST_TEST_SEED + sequence.seed
     rng = np.random.default_rng([len(grid.game), seed])
-    game_set = SETS[grid.game](rng)
+    game_set = (SlottedTraySet if sequence.slotted else SETS[grid.game])(rng)
     if isinstance(game_set, CounterSet):
         game_set.sloppiness = _NEATLY
     table = Tabletop(game_set, seed, sequence.viewpoint)
@@ -201,14 +241,18 @@ def render(name: str) -> None:
     )
     folder.mkdir(parents=True, exist_ok=True)
     camera = _camera(table, _DEMO_SIZE if sequence.demo else _FIXTURE_SIZE)
-    board = list(grid.empty_board)
+    board, furniture = list(grid.empty_board), table.furniture
     for frame, photo in enumerate(sequence.photos):
+        before = tuple(board)
         for cell, piece in (change.split("=") for change in photo.changes.split()):
             board[grid.parse_cell(cell)] = grid.contents.index(piece)
         extras = _waiting(table, tuple(board)) if shows_spares else []
         if photo.hand:
             row, column = divmod(grid.parse_cell(photo.hand), grid.columns)
             extras += table.hand(rng, np.array([column, row]), table.set.piece_height)
+        if isinstance(game_set, SlottedTraySet):
+            table.furniture = game_set.without(photo.lifted, furniture)
+            extras += _out_of_the_tray(rng, table, game_set, photo, before)
         image = still(table, tuple(board), camera, Placing(photo.turn), extras, oversample=2)
         (folder / f"{frame:02}.jpg").write_bytes(encode_jpeg(image, _JPEG_QUALITY))
     if sequence.demo:

@@ -25,7 +25,7 @@ from training.render.chance import (
 from training.render.game_set import UNKNOWN, Piece
 from training.render.meshes import Array, Ring, placement
 from training.render.paint import Paint
-from training.render.scene import BOARD, FIRST_PIECE, Material, Solid
+from training.render.scene import BOARD, FIRST_PIECE, HAND, Material, Solid
 from training.render.tile_art import TileArt
 from training.render.tray import boxed_tile, random_filling
 
@@ -132,6 +132,17 @@ class SlottedTraySet:
             *chain(*zip(*standing, strict=True)),
             *self._spares(rng),
         ]
+
+    def without(self, columns: Collection[int], furniture: list[Solid]) -> list[Solid]:
+        away = {solid for column in columns for solid in self.channels[column]}
+        return [solid for solid in furniture if solid not in away]
+
+    def carried(self, rng: Rng, column: int, board: Board, by: Array) -> list[Solid]:
+        """A column's channel and tiles, moved `by` cells across, down and out of the board."""
+        solids, move = [*self.channels[column]], placement(self.board_to_table[:3, :3] @ by)
+        for cell in range(column, len(board), self.columns):
+            solids += self.piece(rng, cell, board[cell]).solids if board[cell] else []
+        return [replace(solid, placement=move @ solid.placement, tag=HAND) for solid in solids]
 
     def fallen(self, rng: Rng, column: int, tile: int) -> Solid:
         """A tile that has been pushed out of the foot of a column, and lies in front of it."""

@@ -1,11 +1,13 @@
-"""Places a grid on a picture: from nothing, from where it last was, or from given corners."""
+"""Places a grid on a picture, from nothing or from a rough pose, and has the reader check it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from foureyes.calibration.pose import BoardPose
-from foureyes.vision.finding import finder
-from foureyes.vision.reading.cells import Cells, read_cells, refined, support
+import numpy as np
+
+from foureyes.calibration.pose import BoardPose, Points, corner_centres, transform
+from foureyes.vision.finding import finder, slots
+from foureyes.vision.reading.cells import Cells, read_cells, refined, share_of_cells, support
 from foureyes.vision.reading.kind import BoardKind
 from foureyes.vision.reading.networks import Pattern
 from foureyes.vision.sources.frames import Image
@@ -19,6 +21,11 @@ _CONFIRMED, _ACCEPTED = 0.85, 0.68
 # must reach a higher one.
 _FEW_CELLS, _ACCEPTED_IF_PLAIN = 16, 0.73
 _MOST_CANDIDATES = 7
+# On a tray it stops at this much support too: an empty slot is never marked strongly, and the
+# reader likes rival rows in it as well as the true ones.
+_FLAWLESS = 0.94
+# A grid that is one line off still has half of its corners on cells.
+_SOME_CORNERS = 0.4
 # Beside a board, one under this share of its size is the picture on a box.
 _DWARFED = 0.4
 # A board half way between the two beliefs is then sure of no cell.
@@ -27,11 +34,12 @@ _DOUBT_PER_BELIEF = 1.5
 _EDGE_ON, _DOUBT_PER_DEGREE = 20, 0.02
 # In cells. Readers were trained on poses about this wrong; a worse one is corrected and read again.
 _WELL_PLACED = 0.09
-# A board is where it was if the reader supports it this well, and moves it no further than this.
-_STILL_THERE, _NUDGED = 0.9, 0.25
 # A smaller shift is the reader's own scatter. Following it would do harm: from above, a thirtieth
 # of a cell at one corner tilts the pieces' axis by ten degrees.
-_UNMOVED = 0.06
+UNMOVED = 0.06
+# Print that is less sure than the first gets a closer look, which reaches the second from its
+# middle, in cells. On rendered tiles it mends about two mistakes in five.
+_PLAIN_PRINT, _CLOSER = 0.98, 0.51
 # Log-odds, all. A tray that reads this badly is tried the other way up. It is turned if it is then
 # empty, or its tiles tell by the second that they belong so: one clear tile does. It takes three
 # floating tiles to tell that it is another size of tray, with rows for columns.
@@ -65,14 +73,20 @@ class Detection:
 
 def sight(image: Image, kind: BoardKind, pose: BoardPose, mirrored: bool = False) -> Detection:
     cells = read_cells(image, pose, kind.network, mirrored=mirrored)
-    better = refined(pose, cells, slotted=kind.pattern == Pattern.TRAY)
-    return Detection(kind, better, cells, pose.distance_to(better), (pose.rows, pose.columns))
+    if kind.pattern == Pattern.TRAY:
+        cells = slots.recentred(pose, cells)
+        better = refined(pose, cells, slots.say(pose, cells))
+        shift = slots.gap(pose, better, cells)
+    else:
+        better = refined(pose, cells)
+        shift = pose.distance_to(better)
+    return Detection(kind, better, cells, shift, (pose.rows, pose.columns))
 
 
 def look_again(image: Image, first: Detection) -> Detection:
     """Read the cells again from the corrected pose, and pool the two opinions."""
     mirrored = first.kind.decoder.mirrors
-    if first.shift < _UNMOVED and not mirrored:  # It would see the same crops again.
+    if first.shift < UNMOVED and not mirrored:  # It would see the same crops again.
         return first
     second = sight(image, first.kind, first.pose, mirrored)
     other = first
@@ -80,6 +94,29 @@ def look_again(image: Image, first: Detection) -> Detection:
         other, second = second, sight(image, first.kind, second.pose)
     pose = first.pose if first.unmoved else second.pose
     return replace(first, pose=pose, cells=other.cells.averaged_with(second.cells))
+
+
+def look_closer(image: Image, first: Detection) -> Detection:
+    """Read doubtful print again, enlarged about each piece's own centre, and pool the opinions."""
+    cells, network = first.cells, first.kind.network
+    printed, named = _print(first)
+    doubtful = printed & (named < _PLAIN_PRINT)
+    if not doubtful.any():
+        return first
+    anchors = transform(np.linalg.inv(first.pose.homography), cells.centres[doubtful])
+    closer = replace(network, crop=replace(network.crop, half_width=_CLOSER))
+    traits = cells.traits.copy()
+    traits[doubtful] += read_cells(image, first.pose, closer, anchors).traits
+    return replace(first, cells=replace(cells, traits=traits / (1 + doubtful[:, None])))
+
+
+def _print(found: Detection) -> tuple[Points, Points]:
+    """Each of shape (cells,): whether it shows a numbered piece, and how surely that is named."""
+    decoder, cells = found.kind.decoder, found.cells
+    pieces = decoder.pieces(cells)
+    blank = decoder.unnumbered(cells, pieces)
+    shown = cells.occupied * cells.is_cell * (1 - cells.under_hand)
+    return shown * (0 if blank is None else 1 - blank) > 0.5, pieces.max(axis=1)
 
 
 def right_way_up(image: Image, found: Detection) -> Detection:
@@ -96,39 +133,49 @@ def right_way_up(image: Image, found: Detection) -> Detection:
     for quarters in (1, 2, 3) if square else (2,):
         other = sight(image, found.kind, pose.turned(quarters))
         score, _, reversed_, _ = uprightness(other.pose, other.cells)
-        empty = found.kind.decoder.occupied(other.cells).max() < 0.5
-        if score > most and (empty or score - reversed_ > _TELLING):
+        emptied = _is_empty(other) and not _is_empty(found)
+        if score > most and (emptied or score - reversed_ > _TELLING):
             best, most = replace(other, measured=found.measured, doubt=found.doubt), score
     if not square and max(scores[1::2]) > max(most, scores[0] + _ON_END):
         return replace(found, measured=found.measured[::-1])
     return best
 
 
+def _is_empty(found: Detection) -> bool:
+    return bool(found.kind.decoder.occupied(found.cells).max() < 0.5)
+
+
 def find(image: Image, kinds: Sequence[BoardKind]) -> Detection | None:
     best, most = None, _ACCEPTED
     for count, candidate in enumerate(finder.candidates(image, kinds), 1):
         dwarfed = best and candidate.pose.cell_pixels < _DWARFED * best.pose.cell_pixels
-        if candidate.score**_FINDER_SAY > most and not dwarfed:
+        shape = candidate.pose.rows, candidate.pose.columns
+        slipped = best and best.measured == shape != candidate.measured
+        could_win = candidate.score**_FINDER_SAY > most and not dwarfed and not slipped
+        if could_win and (count == 1 or _has_corners(image, candidate)):
             detection = sight(image, candidate.kind, candidate.pose)
             belief = candidate.score**_FINDER_SAY * detection.support
             belief *= 1 - detection.cells.under_hand.mean() ** 2
             plain = candidate.kind.grid.size <= _FEW_CELLS or candidate.kind.pattern == Pattern.TRAY
             if belief > most and (not plain or belief > _ACCEPTED_IF_PLAIN):
-                doubt = max(0.0, _CONFIRMED - belief) * _DOUBT_PER_BELIEF
-                doubt += max(0.0, _EDGE_ON - detection.pose.elevation) * _DOUBT_PER_DEGREE
+                doubt = _doubt(detection, belief)
                 best, most = replace(detection, measured=candidate.measured, doubt=doubt), belief
-        if most > _CONFIRMED or count == _MOST_CANDIDATES:
+        flawless = best and best.kind.pattern == Pattern.TRAY and best.support > _FLAWLESS
+        if most > _CONFIRMED or flawless or count == _MOST_CANDIDATES:
             break
     return best
 
 
-def follow(image: Image, kind: BoardKind, earlier: BoardPose) -> Detection | None:
-    """The board, if it is still about where it was."""
-    if earlier.picture_size != (image.shape[1], image.shape[0]):
-        return None
-    detection = sight(image, kind, earlier)
-    if detection.shift >= _NUDGED or detection.support <= _STILL_THERE:
-        return None
-    return (
-        replace(detection, pose=earlier, unmoved=True) if detection.shift < _UNMOVED else detection
-    )
+def _doubt(found: Detection, belief: float) -> float:
+    """Clutter shows no numbers, so each that is plainly read halves the finder's doubt."""
+    printed, named = _print(found)
+    legible = np.count_nonzero(printed & (named > _PLAIN_PRINT))
+    doubt = max(0.0, _CONFIRMED - belief) * _DOUBT_PER_BELIEF / 2.0**legible
+    return doubt + max(0.0, _EDGE_ON - found.pose.elevation) * _DOUBT_PER_DEGREE
+
+
+def _has_corners(image: Image, candidate: finder.Candidate) -> bool:
+    """Four crops rule out most clutter, for a fraction of the cost of all."""
+    pose = candidate.pose
+    cells = read_cells(image, pose, candidate.kind.network, corner_centres(pose.rows, pose.columns))
+    return share_of_cells(cells) > _SOME_CORNERS

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 
 import cv2
@@ -30,6 +31,10 @@ _WHOLE_AREAS = 256 * 224, 576 * 448
 _LONGEST_INPUT = 1024
 # A closer look has this side, of which the grid takes the share that training showed most.
 _CLOSE_SIDE, _CLOSE_SHARE = 256, 0.68
+# Two places whose bounds differ by less than this share need only one such look.
+_SAME_PLACE = 0.025
+# One network's place is worth the other's close look if its area is marked this strongly.
+_PLAINLY_MARKED = 0.7
 _CLEAR_SPANS = 110, 250
 _LEAST_PEAK, _MOST_PEAKS = 0.16, 150
 # Scores: true boards mostly pass the first, and chance alignments rarely reach the second.
@@ -40,9 +45,10 @@ _POLISHED_WITHIN, _RIVAL_WITHIN, _MOST_RIVALS = 0.25, 0.12, 3
 _OUT_OF_FRAME = 0.25
 # In pixels of a map. A smaller cell cannot be told from its neighbours.
 _LEAST_CELL_AREA = 6
-# A column's area ends between these distances from its last cell. Against the heat of the cells,
+# A tray's area ends between these distances from its outer cells. Against the heat of the cells,
 # that edge has this much say.
-_ASTRIDE_THE_END, _ENDS_SAY = (0.25, 0.75), 0.3
+_ASTRIDE_THE_EDGE, _EDGE_SAY = (0.25, 0.75), 0.6
+_STEPS = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +65,7 @@ class Candidate:
 class _Maps:
     """The network's maps of one part of a picture."""
 
+    network: str
     maps: Map
     to_picture: Points
     picture_size: tuple[int, int]
@@ -66,46 +73,80 @@ class _Maps:
     def layers(self, kind: BoardKind) -> tuple[Map, Map]:
         return self.maps[kind.pattern], self.maps[len(Pattern) + kind.pattern]
 
-    def sample(self, layer: Map, pixels: Points) -> Points:
-        """The layer's values at picture pixels; NaN outside what was looked at."""
-        at = transform(np.linalg.inv(self.to_picture), pixels).astype(np.float32)
-        values = cv2.remap(
-            layer, at[None], None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
-        )[0]
-        inside = (at > -0.5) & (at < np.array(layer.shape[::-1]) - 0.5)
-        inside &= (pixels >= 0) & (pixels < self.picture_size)
-        return np.where(inside.all(axis=1), values, np.nan)
+    def sample(self, layer: Map, pixels: Points, outside: float = np.nan) -> Points:
+        """The layer's values at picture pixels, or `outside` beyond what was looked at."""
+        at = np.atleast_2d(pixels[..., 0], pixels[..., 1])
+        x, y = (
+            (axis.astype(np.float32) - float(origin)) / float(step)
+            for axis, step, origin in zip(
+                at, self.to_picture.diagonal(), self.to_picture[:, 2], strict=False
+            )
+        )
+        (left, top), (right, bottom) = self._bounds
+        inside = (x > left) & (x < right) & (y > top) & (y < bottom)
+        values = cv2.remap(layer, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        return np.where(inside, values, outside).reshape(pixels.shape[:-1])
+
+    @cached_property
+    def _bounds(self) -> list[list[float]]:
+        """Of what lies in both the maps and the picture, in the maps' pixels."""
+        picture = transform(np.linalg.inv(self.to_picture), [(0, 0), self.picture_size])
+        return np.clip(picture, -0.5, np.array(self.maps.shape[:0:-1]) - 0.5).tolist()
 
 
 def candidates(image: Image, kinds: Sequence[BoardKind]) -> Iterator[Candidate]:
     """Likely boards, the quickest to find first. Stop asking once one has been confirmed."""
+    size, looked = np.array(image.shape[1::-1], float), list[tuple[str, Box]]()
     own = {name: [kind for kind in kinds if kind.pattern.finder == name] for name in _FINDERS}
-    for area, network in product(_WHOLE_AREAS, _FINDERS):
-        if own[network]:
-            glimpsed = kinds if network == DISH_FINDER else own[network]
-            yield from _search(image, network, area, glimpsed, own[network])
+    for area, network in product(_WHOLE_AREAS, filter(own.get, _FINDERS)):
+        # Either network knows every pattern at a glance. A close look takes the better one.
+        glimpsed = kinds if network == DISH_FINDER else own[network]
+        scale = min(np.sqrt(area / size.prod()), _LONGEST_INPUT / size.max())
+        whole = _look(image, network, (np.zeros(2), size), scale)
+        found = _rivals(whole, _lattices(whole, glimpsed), 0)
+        if found and _is_clear(found[0], scale):
+            yield found.pop(0)
+        for better, box in _regions(whole, glimpsed):
+            if not any(better == name and _alike(box, other) for name, other in looked):
+                looked.append((better, box))
+                yield from _close_look(image, own[better], box)
+        yield from (candidate for candidate in found[:1] if candidate.kind in own[network])
 
 
-def _search(
-    image: Image, network: str, area: int, kinds: Sequence[BoardKind], own: Sequence[BoardKind]
-) -> Iterator[Candidate]:
-    """A board of any of `kinds` that is clear at a glance, and then close looks for its `own`."""
-    size = np.array(image.shape[1::-1], float)
-    scale = min(np.sqrt(area / size.prod()), _LONGEST_INPUT / size.max())
-    whole = _look(image, network, (np.zeros(2), size), scale)
-    found = _fit(whole, kinds)
-    if (
-        found
-        and found[0].score > _CLEAR
-        and _CLEAR_SPANS[0] < _span(found[0].pose) * scale < _CLEAR_SPANS[1]
-    ):
-        yield found.pop(0)
-    for low, high in _regions(whole, own):
-        reach = (high - low).max() / _CLOSE_SHARE / 2
-        middle = (low + high) / 2
-        close = _look(image, network, (middle - reach, middle + reach), _CLOSE_SIDE / (2 * reach))
-        yield from _fit(close, own, polish=True)
-    yield from (candidate for candidate in found[:1] if candidate.kind in own)
+def near(image: Image, kind: BoardKind, pose: BoardPose) -> Candidate | None:
+    """The likeliest board within a line or two of a grid."""
+    margin = pose.cell_pixels / 2
+    box = pose.corners.min(axis=0) - margin, pose.corners.max(axis=0) + margin
+    return next(_close_look(image, [kind], box), None)
+
+
+def _close_look(image: Image, kinds: Sequence[BoardKind], box: Box) -> Iterator[Candidate]:
+    """The best grid, and its close rivals. Doubtful grids are polished first."""
+    reach, middle = (box[1] - box[0]).max() / _CLOSE_SHARE / 2, (box[0] + box[1]) / 2
+    around = middle - reach, middle + reach
+    look = _look(image, kinds[0].pattern.finder, around, _CLOSE_SIDE / (2 * reach))
+    placed = _lattices(look, kinds)
+    best = _rivals(look, placed, _POLISHED_WITHIN)
+    if best and best[0].score > _CLEAR:
+        yield from _rivals(look, placed, _RIVAL_WITHIN)
+        return
+    rough = [(found.kind, found.pose) for found in best] + _outlined(look, kinds)
+    placed = [(kind, _polished(look, kind, pose)) for kind, pose in rough]
+    for leader in _rivals(look, placed, 0)[:1]:
+        yield leader
+        # The commonest mistake is a grid that lies one line off.
+        for step in _STEPS.tolist():
+            placed.append((leader.kind, _polished(look, leader.kind, leader.pose.shifted(step))))
+        rivals = _rivals(look, placed, _RIVAL_WITHIN)
+        yield from (rival for rival in rivals if rival.pose is not leader.pose)
+
+
+def _is_clear(found: Candidate, scale: float) -> bool:
+    return found.score > _CLEAR and _CLEAR_SPANS[0] < _span(found.pose) * scale < _CLEAR_SPANS[1]
+
+
+def _alike(box: Box, other: Box) -> bool:
+    return bool(np.abs(np.subtract(box, other)).max() < _SAME_PLACE * (box[1] - box[0]).max())
 
 
 def _span(pose: BoardPose) -> float:
@@ -141,23 +182,23 @@ def _look(image: Image, network: str, box: Box, scale: float) -> _Maps:
     step = (high - low) / shape
     origin = low + (FINDER_STRIDE / 2 - spare // 2) * step - 0.5
     to_picture = np.vstack([np.column_stack([np.diag(step * FINDER_STRIDE), origin]), [0, 0, 1]])
-    return _Maps(1 / (1 + np.exp(-np.clip(logits[0], -30, 30))), to_picture, size)
+    return _Maps(network, 1 / (1 + np.exp(-np.clip(logits[0], -30, 30))), to_picture, size)
 
 
-def _regions(look: _Maps, kinds: Sequence[BoardKind]) -> list[Box]:
-    """The bounds, in picture pixels, of the two places most like a grid."""
-    area = np.max([look.layers(kind)[1] for kind in kinds], axis=0)
-    mask = area > max(0.12, 0.4 * area.max())
-    _, labels, boxes, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
-    weights = np.bincount(labels.ravel(), (area * mask).ravel())
-    chosen = [boxes[index, :4] for index in np.argsort(-weights)[:2] if weights[index] > 8]
-    return [
-        (
-            transform(look.to_picture, box[:2] - 0.5),
-            transform(look.to_picture, box[:2] + box[2:] - 0.5),
-        )
-        for box in chosen
-    ]
+def _regions(look: _Maps, kinds: Sequence[BoardKind]) -> list[tuple[str, Box]]:
+    """The two places most like a grid: the network for each, and its bounds in picture pixels."""
+    found = []
+    for network in sorted({kind.pattern.finder for kind in kinds}):
+        area = np.max([look.layers(k)[1] for k in kinds if k.pattern.finder == network], axis=0)
+        mask = area > max(0.12, 0.4 * area.max())
+        _, labels, boxes, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
+        weights = np.bincount(labels.ravel(), (area * mask).ravel())
+        for weight, box in zip(weights, boxes, strict=True):
+            if network == look.network or weight > _PLAINLY_MARKED * box[cv2.CC_STAT_AREA]:
+                bounds = np.cumsum([box[:2], box[2:4]], axis=0) - 0.5
+                found.append((weight, network, tuple(transform(look.to_picture, bounds))))
+    found.sort(key=lambda region: -region[0])
+    return [(network, box) for weight, network, box in found[:2] if weight > 8]
 
 
 def _peaks(heat: Map) -> tuple[Points, Points]:
@@ -174,29 +215,15 @@ def _peaks(heat: Map) -> tuple[Points, Points]:
     return np.column_stack([x, y]) - 1 + shift, heat[y - 1, x - 1].astype(float)
 
 
-def _fit(look: _Maps, kinds: Sequence[BoardKind], polish: bool = False) -> list[Candidate]:
-    """The best grid, and its close rivals. With `polish`, doubtful grids are improved first."""
-    placed = [
-        (
-            kind,
-            BoardPose(
-                look.to_picture @ homography, kind.grid.rows, kind.grid.columns, look.picture_size
-            ),
-        )
-        for kind in kinds
-        for homography in grids_through(
-            *_peaks(look.layers(kind)[0]), kind.grid.rows, kind.grid.columns
-        )
-    ]
-    best = _rivals(look, placed, _POLISHED_WITHIN)
-    if polish and not (best and best[0].score > _CLEAR):
-        rough = [(found.kind, found.pose) for found in best] + _outlined(look, kinds)
-        placed = [(kind, _polished(look, kind, pose)) for kind, pose in rough]
-        leader = _rivals(look, placed, 0)
-        # The commonest mistake is a grid that lies one line off.
-        for found, step in product(leader, ((1, 0), (-1, 0), (0, 1), (0, -1))):
-            placed.append((found.kind, _polished(look, found.kind, found.pose.shifted(step))))
-    return _rivals(look, placed, _RIVAL_WITHIN)
+def _lattices(look: _Maps, kinds: Sequence[BoardKind]) -> list[tuple[BoardKind, BoardPose]]:
+    """The grids that many peaks lie on."""
+    placed = []
+    for kind in kinds:
+        shape = kind.grid.rows, kind.grid.columns
+        for homography in grids_through(*_peaks(look.layers(kind)[0]), *shape):
+            pose = BoardPose(look.to_picture @ homography, *shape, look.picture_size)
+            placed.append((kind, pose))
+    return placed
 
 
 def _outlined(look: _Maps, kinds: Sequence[BoardKind]) -> list[tuple[BoardKind, BoardPose]]:
@@ -214,23 +241,23 @@ def _outlined(look: _Maps, kinds: Sequence[BoardKind]) -> list[tuple[BoardKind, 
 
 
 def _polished(look: _Maps, kind: BoardKind, pose: BoardPose) -> BoardPose:
-    """Cells are drawn to the heat, and a tray's ends to those of its area."""
+    """Cells are drawn to the heat, and a tray's edges to those of its area."""
     heat, area = look.layers(kind)
     cells = cell_centres(pose.rows, pose.columns)
     nodes = [cells]
     if kind.pattern == Pattern.TRAY:
-        ends = np.concatenate([cells[: pose.columns], cells[-pose.columns :]])
-        nodes += [ends + np.sign(ends - pose.middle) * [0, reach] for reach in _ASTRIDE_THE_END]
+        stepped = cells + _STEPS[:, None]
+        at_edge = ((stepped < 0) | (stepped >= (pose.columns, pose.rows))).any(axis=2)
+        nodes += [(cells + reach * _STEPS[:, None])[at_edge] for reach in _ASTRIDE_THE_EDGE]
 
     def mean(layer: Map, pixels: Points, power: float = 1) -> Points:
-        values = np.nan_to_num(look.sample(layer, pixels.reshape(-1, 2)), nan=_OUT_OF_FRAME)
-        return (values**power).reshape(len(pixels), -1).mean(axis=1)
+        return (look.sample(layer, pixels, _OUT_OF_FRAME) ** power).mean(axis=1)
 
     def worth(pixels: Points) -> Points:
         total = mean(heat, pixels[:, : len(cells)], 0.5)
         if len(nodes) > 1:
             within, beyond = np.split(pixels[:, len(cells) :], 2, axis=1)
-            total += _ENDS_SAY * (mean(area, within) - mean(area, beyond))
+            total += _EDGE_SAY * (mean(area, within) - mean(area, beyond))
         return total
 
     return polished(pose, np.concatenate(nodes), worth)

@@ -8,11 +8,10 @@ from numpy.typing import ArrayLike
 
 from foureyes.calibration.lens import Optics, SeenPose
 from foureyes.calibration.profile import Profile
-from foureyes.vision.finding import detection, distortion
+from foureyes.vision.finding import detection, distortion, tracking
 from foureyes.vision.finding.corners import checked_corners
 from foureyes.vision.finding.detection import Detection
 from foureyes.vision.finding.tapped import TappedBoard
-from foureyes.vision.reading.camera_advice import hand_over_board
 from foureyes.vision.reading.kind import BoardKind
 from foureyes.vision.reading.view import View
 from foureyes.vision.sources.frames import Image
@@ -59,9 +58,8 @@ class Locator:
             optics = after.pose.optics
         straight, detected = optics.straighten(image), None
         if after is not None:
-            detected = detection.follow(straight, after.kind, optics.straight_pose(after.pose))
-        # A tile that a hand holds over a known tray says nothing of which way is down.
-        settled = detected is not None and hand_over_board(detected.cells)
+            detected = tracking.follow(straight, after.kind, optics.straight_pose(after.pose))
+        settled = after and detected and tracking.keeps_its_way_up(after, detected)
         detected = detected or detection.find(straight, self._kinds)
         if detected and not settled:
             detected = detection.right_way_up(straight, detected)

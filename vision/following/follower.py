@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from foureyes.calibration.lens import SeenPose
+from foureyes.calibration.pose import Points
 from foureyes.engine.observation import Observation
 from foureyes.vision.following.arms import GRASP, Arm
 from foureyes.vision.following.motion import Scene, Thumbnail, any_in
@@ -55,7 +56,7 @@ class Follower:
             return None
         fresh, self.view = Scene(scene.image, scene.pose), view
         self._observer.scene, self._anchors = fresh, None
-        seen = self._observer.observe(self.reader, scene.image, view, watched=True, near=None)
+        seen = self._observe(scene.image, view, watched=True, near=None)
         return replace(seen, new_reader=True)
 
     def see(self, image: Image, seconds: float) -> Observation | NoBoard | None:
@@ -134,7 +135,7 @@ class Follower:
             return False
         if arm and arm.over_board:
             news = self._read_at < self._stirred_at or now - self._arm_since >= _FIDGETING
-            return news and min(waited, now - self._hand_at) >= _PATIENCE
+            return news and waited >= _PATIENCE
         if self._read_at > now - all_still:  # The reader saw a hand that has not stirred since.
             return waited >= _PATIENCE
         if self._stirred_at < self._moving_since:  # Only the table round the board has changed.
@@ -152,8 +153,10 @@ class Follower:
         if scene and arm and arm.over_board:
             away = arm.distances(scene)[0]
             # The reader misses fingertips, but not a hand that lies over a third of the cells.
+            # What shows through a tray is mostly people, and a tile in the air there is no move.
             lately = self._now - self._arm_since < _FIDGETING and not observer.arms.has_withdrawn
-            if self._holds_back(arm) or (lately and 3 * np.mean(away == 0) < 1):
+            fingertips = lately and 3 * np.mean(away == 0) < 1 and not view.kind.grid.upright
+            if self._holds_back(arm) or fingertips:
                 near = away < GRASP
         if view.reading.hand_over_board:
             self._hand_at, self._arm_since = self._now, min(self._arm_since, self._now)
@@ -161,8 +164,16 @@ class Follower:
                 view = replace(view, reading=replace(view.reading, hand_over_board=False))
         # One jump from one still picture to another is a cut, as in a slide show.
         watched = self._watched and self._jumps != 1
-        seen = observer.observe(self.reader, image, view, watched=watched, near=near)
+        seen = self._observe(image, view, watched=watched, near=near)
         self._watched, self._jumps = True, 0
         if observer.scene is not scene:
             self.moving, self._anchors, self._arm_since = False, None, math.inf
+        return seen
+
+    def _observe(
+        self, image: Image, view: View, *, watched: bool, near: Points | None
+    ) -> Observation:
+        seen = self._observer.observe(self.reader, image, view, watched=watched, near=near)
+        if view.kind.grid.upright and self._observer.scene:
+            self._observer.scene.watch_face_alone()
         return seen

@@ -20,6 +20,8 @@ _REACH = 5.8
 _LEVELS = 10
 # Fewer changed pixels than this are a glint or a codec's doing. A piece covers about forty.
 _PIXELS = 6
+# When the camera moves, at least this share of the landmarks move in step. Fewer are a passer-by's.
+_IN_STEP = 1 / 3
 NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 Mask = Any
@@ -76,6 +78,10 @@ class Scene:
         self.camera_moved = False
         """Between the last two frames."""
 
+    def watch_face_alone(self) -> None:
+        """Nothing stands out of a tray's face, and what shows round it is people behind it."""
+        self.board = self._hull(self._box(0.5)[:4])
+
     def follow(self, image: Image) -> None:
         """Make `latest` this frame, as it would look from the first viewpoint and in its light."""
         still = self._sampled(image, self._warp).relit_as(self.clear)
@@ -83,10 +89,7 @@ class Scene:
         if cv2.countNonZero(self.latest.changes(still)) >= _PIXELS:
             warp = self._warp @ self._shake(still)
             steadied = self._sampled(image, warp).relit_as(self.clear)
-            misfits = [
-                cv2.norm(self.clear.pixels, t.pixels, cv2.NORM_L1) for t in (steadied, still)
-            ]
-            if misfits[0] < misfits[1]:
+            if self._misfit(steadied) < self._misfit(still):
                 still, self._warp, self.camera_moved = steadied, warp, True
         self.latest = still
 
@@ -140,9 +143,18 @@ class Scene:
         return cv2.fillConvexPoly(np.zeros((SIDE, SIDE), np.uint8), hull, 255)
 
     @cached_property
+    def _near(self) -> Mask:
+        return cv2.dilate(self.board, NEIGHBOURS, iterations=SIDE // 16)
+
+    @cached_property
     def _landmarks(self) -> Any:
-        near = cv2.dilate(self.board, NEIGHBOURS, iterations=SIDE // 16)
-        return cv2.goodFeaturesToTrack(self.clear.grey, 48, 0.01, SIDE / 20, mask=near)
+        return cv2.goodFeaturesToTrack(self.clear.grey, 48, 0.01, SIDE / 20, mask=self._near)
+
+    def _misfit(self, later: Thumbnail) -> float:
+        """What has changed counts the same however much, or a warp could gain by hiding it."""
+        apart = cv2.absdiff(self.clear.pixels, later.pixels)
+        capped = cv2.threshold(apart, 2 * _LEVELS, 0, cv2.THRESH_TRUNC)[1]
+        return cv2.norm(capped, cv2.NORM_L1, self._near)
 
     def _shake(self, later: Thumbnail) -> Points:
         """The homography from the clear thumbnail's pixels to a later one's."""
@@ -151,8 +163,8 @@ class Scene:
         moved, _, _ = cv2.calcOpticalFlowPyrLK(
             self.clear.grey, later.grey, landmarks, None, winSize=(11, 11), maxLevel=2
         )
-        shake, _ = cv2.findHomography(landmarks, moved, cv2.RANSAC, 0.5, maxIters=60)
-        return np.eye(3) if shake is None else shake
+        shake, agreed = cv2.findHomography(landmarks, moved, cv2.RANSAC, 0.5, maxIters=60)
+        return np.eye(3) if shake is None or agreed.mean() < _IN_STEP else shake
 
     @staticmethod
     def _sampled(image: Image, warp: Points) -> Thumbnail:

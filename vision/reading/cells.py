@@ -13,8 +13,6 @@ from foureyes.vision.sources.frames import Image
 
 # A cell whose centre is found this far off the fitted grid, in cells, has half the say in the fit.
 _STRAY = 0.08
-# The say of an empty slot in where its row lies, against a tile's.
-_UNMARKED = 0.05
 LUMA = np.array([0.299, 0.587, 0.114])
 """How bright red, green and blue look."""
 
@@ -99,19 +97,18 @@ def read_cells(
     return Cells(state, traits, measures, features, centres, in_frame, colours, between)
 
 
-def refined(pose: BoardPose, cells: Cells, *, slotted: bool = False) -> BoardPose:
+def refined(pose: BoardPose, cells: Cells, say: Points | None = None) -> BoardPose:
     """The grid that best fits the centres that the reader found.
 
-    If it may be `slotted`, its rows go by its tiles and its foot: an empty slot need mark none.
+    `say` has shape (cells, 2): how much each counts across the board and down it, if not alike.
     """
     nodes = cell_centres(pose.rows, pose.columns)
     trust = cells.is_cell * cells.in_frame * (0.3 + cells.visibility) * (1 - cells.under_hand)
     # The old grid keeps a small say everywhere, which holds the fit where no cell is trusted.
     weights = np.tile(np.concatenate([trust, np.full(len(nodes), 0.03)])[:, None], 2)
     to_picture = np.eye(3)
-    if slotted:
-        marked = np.maximum(cells.occupied, nodes[:, 1] == pose.rows - 1)
-        weights[:, 1] *= np.tile(np.maximum(marked, _UNMARKED), 2)
+    if say is not None:
+        weights *= np.tile(say, (2, 1))
         to_picture = pose.homography  # The fit is then made where a column runs along an axis.
     sources = np.tile(nodes, (2, 1))
     points = transform(np.linalg.inv(to_picture), np.concatenate([cells.centres, pose.centres]))
@@ -122,10 +119,15 @@ def refined(pose: BoardPose, cells: Cells, *, slotted: bool = False) -> BoardPos
     return better if better.is_plausible else pose
 
 
+def share_of_cells(cells: Cells) -> float:
+    """Of the places in view, the share that look like cells. A few are not enough."""
+    weights = cells.in_frame * (1 - cells.under_hand)
+    return float(weights @ cells.is_cell / max(weights.sum(), 0.3 * weights.size))
+
+
 def support(pose: BoardPose, cells: Cells) -> float:
     """From 0 to 1: how well the reader agrees that every row and column is made of cells."""
     weights = (cells.in_frame * (1 - cells.under_hand)).reshape(pose.rows, pose.columns)
-    agreed = weights * cells.is_cell.reshape(weights.shape)
-    overall = agreed.sum() / max(weights.sum(), 0.3 * weights.size)
+    agreed, overall = weights * cells.is_cell.reshape(weights.shape), share_of_cells(cells)
     lines = [(agreed.sum(axis) + overall / 2) / (weights.sum(axis) + 0.5) for axis in (0, 1)]
     return float(overall + np.concatenate(lines).min()) / 2

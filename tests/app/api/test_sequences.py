@@ -48,4 +48,9 @@ def test_a_video_cut_from_the_photos_tells_the_same_game(name, tmp_path):
     events = foureyes.replay(tmp_path / "game.mp4")
     assert all(a["seconds"] <= b["seconds"] for a, b in pairwise(events))
     by_photo = [{**said, "frame": said["frame"] // 6} for said in events]
-    assert_told(by_photo, expected_in(SEQUENCES / name / "expected.jsonl"))
+    # Six frames may settle what one photo has to ask.
+    told, expected = (
+        [said for said in lines if said["event"] != "question"]
+        for lines in (by_photo, expected_in(SEQUENCES / name / "expected.jsonl"))
+    )
+    assert_told(told, expected)

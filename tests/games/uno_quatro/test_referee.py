@@ -82,6 +82,25 @@ def test_columns_lifted_out_in_mid_swap_are_no_fault_and_no_take_back(start):
     assert game.show("b3s . g1 . y5/b2 . r1 . y0") == ["swapped"]
 
 
+@pytest.mark.parametrize(
+    "held", [". . g1 . y5/. . r1 . y0", ". . b3s . g1/. . b2 . r1", ". . b3s g1/. . b2 r1"]
+)
+def test_a_channel_held_in_front_of_the_tray_in_mid_swap_is_no_fault(held):
+    game = Game()
+    game.show("g1 . b3s . y5/r1 . b2 . y0")
+    assert game.show(held) == []
+    assert game.show(". . b3s/. . b2") == []
+    assert game.show("y5 . b3s . g1/y0 . b2 . r1") == ["swapped"]
+
+
+def test_a_lone_push_tile_that_is_swapped_is_not_pushed_out_by_its_twin():
+    game = Game("y2p . . . . . g1")
+    for rows in ("y2p . b3s . . . g1", ". . b3s . . . g1", ". . b3s . y2p . g1"):
+        game.show(rows)
+    assert [said.name for said in game.said[1:]] == ["placed", "swapped"]
+    assert game.show("r0 . b3s . y2p . g1") == ["placed"]
+
+
 def test_a_faintly_seen_tile_that_is_lifted_out_to_swap_was_still_there():
     game = Game("")
     game.show(". . . g2", d1={"g2": 0.93, ".": 0.07})

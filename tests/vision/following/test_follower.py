@@ -126,6 +126,27 @@ def test_a_shadow_across_the_board_is_no_hand_and_changes_no_cells_detail():
     assert given[-1].changed[[33, 34], 1].max() < 0.05 < given[-1].changed[[33, 34], 0].min()
 
 
+def test_what_passes_for_a_hand_and_never_leaves_does_not_stop_the_reading():
+    scene = Scene()
+    scene.reach_in()
+    scene.film(9, lambda index: (425 + index % 2 * 15, 310))
+    scene.put(0)
+    given = scene.film(1.5, lambda index: (425 + index % 2 * 15, 310))
+    assert max(seen.changed[0, 1] for seen in given) > 0.1
+
+
+def test_someone_who_walks_behind_the_board_is_not_taken_for_the_cameras_movement():
+    scene = Scene()
+    table, given = scene.table.copy(), []
+    coat = cv2.resize(np.random.default_rng(1).integers(0, 256, (12, 90, 3), np.uint8), (1440, 200))
+    for step in range(40):
+        scene.table[:200] = coat[:, 5 * step :][:, : SIZE[0]]
+        given += scene.film(1 / RATE)
+    scene.table[:] = table
+    given += scene.film(1)
+    assert np.abs(scene.follower.view.pose.corners - POSE.corners).max() < 1.5
+
+
 def test_a_lost_board_is_sought_again():
     scene = Scene()
     scene.reader.finds = False
