@@ -1,7 +1,7 @@
 """Renders the training scenes to disk: a picture and its labels for each seed."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import cv2
@@ -17,9 +17,10 @@ from training.render.scene import BOARD, Solid
 from training.render.slotted_tray import SlottedTraySet
 from training.render.tabletop import Shot, Tabletop
 from training.render.tray import TraySet
+from training.spares import scenes as with_spares
 
-NO_BOARD = "none"
-KINDS = ("quarto", "uno-quatro", "quadroplace", NO_BOARD)
+NO_BOARD, WITH_SPARES = "none", "quarto-with-spares"
+KINDS = ("quarto", "uno-quatro", "quadroplace", NO_BOARD, WITH_SPARES)
 FIRST_TEST_SEED = 1_000_000
 """Training uses the seeds below this one, and calibration and benchmarks those from it on."""
 
@@ -44,6 +45,8 @@ class Labels:
     face_seen: Array
     body_seen: Array
     under_hand: Array
+    spares: Array = field(default_factory=lambda: np.zeros((0, 5)))
+    """As `Shot.spares`."""
 
 
 def _random_set(kind: str, rng: Rng) -> GameSet:
@@ -82,6 +85,9 @@ def _loose_pieces(rng: Rng, table: Tabletop) -> list[Solid]:
 def render(kind: str, seed: int) -> tuple[Shot, GameSet]:
     rng = np.random.default_rng([KINDS.index(kind), seed])
     game_set = _random_set(kind, rng)
+    if kind == WITH_SPARES:
+        assert isinstance(game_set, QuartoSet)
+        return with_spares.render(rng, game_set), game_set
     table = Tabletop(game_set, int(rng.integers(2**31)))
     board = game_set.random_board(rng)
     size = pick(rng, _SIZES, [4, 2, 2, 1])
@@ -126,6 +132,7 @@ def save(folder: Path, kind: str, seeds: range) -> None:
             "face_seen": shot.face_seen.tolist(),
             "body_seen": shot.body_seen.tolist(),
             "under_hand": shot.under_hand.tolist(),
+            "spares": shot.spares.tolist(),
         }
         full_colour = cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444
         cv2.imwrite(

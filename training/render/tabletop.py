@@ -1,6 +1,6 @@
 """A set on a table in a room, and pictures of it with their true labels."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -29,6 +29,8 @@ class Shot:
     """The share of the cell and its piece that a hand hides."""
     tags: Texture
     """What stands at each pixel of the picture before it was reduced."""
+    spares: Array = field(default_factory=lambda: np.zeros((0, 5)))
+    """For each that is on record: its foot's pixel, its piece, and the two shares seen of it."""
 
 
 class Tabletop:
@@ -140,16 +142,22 @@ class Tabletop:
         return Shot(image, board, corners, pieces, face_seen, body_seen, under_hand, tags)
 
     def _shares(self, cell: int, piece: Piece | None, camera: Camera, tags: Texture) -> Array:
-        def tags_at(points: Array) -> Array:
-            x, y = np.rint(camera.project(points)).astype(int).T
-            inside = (x >= 0) & (x < tags.shape[1]) & (y >= 0) & (y < tags.shape[0])
-            return np.where(inside, tags[y * inside, x * inside].astype(int), -1)
+        if piece:
+            return shares_seen(piece, FIRST_PIECE + cell, camera, tags)
+        centre = cell_centres(self.set.rows, self.set.columns)[cell]
+        floor = _tags_at(self.on_table(centre + meshes.circle(8).points * 0.2), camera, tags)
+        clear = ((floor >= SURROUNDINGS) & (floor < HAND)).mean()
+        return np.array([clear, clear, (floor == HAND).mean()])
 
-        if piece is None:
-            centre = cell_centres(self.set.rows, self.set.columns)[cell]
-            floor = tags_at(self.on_table(centre + meshes.circle(8).points * 0.2))
-            clear = ((floor >= SURROUNDINGS) & (floor < HAND)).mean()
-            return np.array([clear, clear, (floor == HAND).mean()])
-        face, body, own = tags_at(piece.face), tags_at(piece.body), FIRST_PIECE + cell
-        hidden = ((face == HAND).mean() + (body == HAND).mean()) / 2
-        return np.array([(face == own).mean(), (body == own).mean(), hidden])
+
+def shares_seen(piece: Piece, tag: int, camera: Camera, tags: Texture) -> Array:
+    """Of a piece's top in view, of its body in view, and of both under a hand."""
+    face, body = _tags_at(piece.face, camera, tags), _tags_at(piece.body, camera, tags)
+    hidden = ((face == HAND).mean() + (body == HAND).mean()) / 2
+    return np.array([(face == tag).mean(), (body == tag).mean(), hidden])
+
+
+def _tags_at(points: Array, camera: Camera, tags: Texture) -> Array:
+    x, y = np.rint(camera.project(points)).astype(int).T
+    inside = (x >= 0) & (x < tags.shape[1]) & (y >= 0) & (y < tags.shape[0])
+    return np.where(inside, tags[y * inside, x * inside].astype(int), -1)
