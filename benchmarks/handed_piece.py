@@ -10,7 +10,6 @@ from dataclasses import replace
 import numpy as np
 
 from foureyes.games.registry import GAMES
-from foureyes.vision.following.spares import piece_set_apart
 from foureyes.vision.reading.view import View
 from training.held_out import tabletop
 from training.render.chance import direction
@@ -36,8 +35,8 @@ def main() -> None:
         image = table.shoot(
             board, camera, [replace(solid, tag=SURROUNDINGS) for solid in piece], oversample=1
         ).image
-        view = reader.read(image)
-        read = piece_set_apart(reader, image, view) if isinstance(view, View) else None
+        view = reader.read(image, spares=True)
+        read = view.piece_set_apart if isinstance(view, View) else None
         outcomes["no answer" if read is None else "right" if read == handed else "wrong"] += 1
     print(dict(outcomes))
 

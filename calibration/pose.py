@@ -42,6 +42,11 @@ def corner_centres(rows: int, columns: int) -> Points:
     return np.array([[0, 0], [columns - 1, 0], [columns - 1, rows - 1], [0, rows - 1]], float)
 
 
+def upright(points: Points, height: float) -> Points:
+    """Shape (4, n, 3): from the foot to the top of a piece at each board point."""
+    return np.stack([np.insert(points, 2, z, axis=1) for z in np.linspace(0, height, 4)])
+
+
 def transform(homography: Points, points: ArrayLike) -> Points:
     """Apply a 3x3 homography to points of shape (..., 2)."""
     mapped = np.asarray(points, float) @ homography[:, :2].T + homography[:, 2]

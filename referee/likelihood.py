@@ -74,7 +74,7 @@ def spare_features(seen: Observation) -> Features:
     if seen.spares is None:
         return {}
     against = -np.log1p(-seen.spares[1:].clip(max=0.999))
-    return {f"from {low}": np.clip(against, low, low + 2) - low for low in (0, 2)}
+    return {f"from {low}": np.clip(against, low, low + 2) - low for low in (0, 2, 4)}
 
 
 def taken_scores(taken: Floats, weights: dict[str, float]) -> Floats:
@@ -235,5 +235,7 @@ def seat_score(seats: tuple[complex, ...], player: int, side: float, weights: We
 
 
 def seated(seats: tuple[complex, ...], player: int, side: float) -> tuple[complex, ...]:
-    seat = (seats[player - 1] + cmath.rect(1, side)) / 2
+    """The steadier a player's arm has been, the less one stray arm moves their seat."""
+    seat = seats[player - 1]
+    seat += (cmath.rect(1, side) - seat) * min(0.5, 1 - abs(seat))
     return (*seats[: player - 1], seat, *seats[player:])

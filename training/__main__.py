@@ -20,18 +20,29 @@ Share = Annotated[
 ]
 
 MODELS, WEIGHTS = Path("models"), Path("training/weights")
-NETWORKS = "dish-finder", "finder", "quarto", "uno-quatro", "quadroplace"
+NETWORKS = (
+    "dish-finder",
+    "finder",
+    "quarto",
+    "spare-finder",
+    "comparer",
+    "uno-quatro",
+    "quadroplace",
+)
+"""The comparer learns from what the two before it make of a scene."""
 SCENES = {
     "quarto": range(15500),
     "uno-quatro": range(8000),
     "quadroplace": range(4600),
     "none": range(1200),
+    "quarto-with-spares": range(7100),
 }
 FURTHER_SCENES = {
     "quarto": range(40000, 41800),
     "uno-quatro": range(40000, 43000),
     "quadroplace": range(40000, 41200),
     "none": range(2000, 2500),
+    "quarto-with-spares": range(40000, 44000),
 }
 """The committed weights have seen these. Other seeds teach them more."""
 TEST_SCENES = 80

@@ -13,11 +13,15 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from foureyes.games.registry import GAMES
+from foureyes.vision.reading import comparison
+from foureyes.vision.reading.networks import COMPARER
 from training import weight_files
 from training.networks import CellReader, Finder
 from training.quantise import quantised
 from training.recipes import FACES, RECIPES, WITH_FACES
 from training.render.game_set import UNKNOWN
+from training.spares.comparer import Comparer
+from training.spares.finder import SpareFinder
 
 _CALIBRATION_BATCHES, _RANGE_EXAMPLES = 30, 40
 _TEMPERATURES = np.geomspace(0.6, 3, 33)
@@ -71,9 +75,13 @@ def _trained(name: str, weights: Path) -> nn.Module:
 def export(name: str, weights: Path, folder: Path, destination: Path) -> None:
     """`folder` holds the test scenes, which set the temperatures and the 8-bit ranges."""
     model = _trained(name, weights)
-    if isinstance(model, Finder):
+    if isinstance(model, Finder | SpareFinder):
         inputs = {"pixels": torch.zeros(1, 64, 96, 3, dtype=torch.uint8)}
         outputs, axes = ["maps"], {"pixels": {1: "height", 2: "width"}}
+    elif isinstance(model, Comparer):
+        batch = RECIPES[name].draw(np.random.default_rng(0), RECIPES[name].scenes(folder, True))
+        inputs = {key: batch[key][:1] for key in comparison.INPUTS}
+        outputs, axes = ["odds"], {key: {1: "pieces"} for key in inputs}
     else:
         _calibrate(model, name, folder)
         if name == WITH_FACES:
@@ -105,7 +113,7 @@ def _write(exported: onnx.ModelProto, name: str, folder: Path, destination: Path
     examples = (
         {key: batch[key][index, None].numpy() for key in inputs} for index in range(_RANGE_EXAMPLES)
     )
-    exported = quantised(exported, examples)
+    exported = exported if name == COMPARER else quantised(exported, examples)
     _halve(exported)
     onnx.checker.check_model(exported)
     destination.mkdir(parents=True, exist_ok=True)

@@ -16,9 +16,9 @@ _WIDTH = 192
 _FACE_SAY, _TRAY_SAY = 0.8, 0.35
 
 
-def _convolution(before: int, after: int, size: int = 3, stride: int = 1) -> nn.Sequential:
-    convolution = nn.Conv2d(before, after, size, stride, size // 2, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
+def convolution(before: int, after: int, size: int = 3, stride: int = 1) -> nn.Sequential:
+    kernels = nn.Conv2d(before, after, size, stride, size // 2, bias=False)
+    return nn.Sequential(kernels, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
 
 
 def _quick_pool(x: Tensor) -> Tensor:
@@ -30,29 +30,29 @@ def _quick_pool(x: Tensor) -> Tensor:
     return pooled
 
 
-class _Residual(nn.Module):
+class Residual(nn.Module):
     """Its parts bear the names that the pretrained weights use."""
 
     def __init__(self, before: int, after: int) -> None:
         super().__init__()
         stride = 1 if before == after else 2
-        self.conv1, self.bn1, _ = _convolution(before, after, 3, stride)
-        self.conv2, self.bn2, _ = _convolution(after, after)
-        self.downsample = nn.Identity() if stride == 1 else _convolution(before, after, 1, 2)[:2]
+        self.conv1, self.bn1, _ = convolution(before, after, 3, stride)
+        self.conv2, self.bn2, _ = convolution(after, after)
+        self.downsample = nn.Identity() if stride == 1 else convolution(before, after, 1, 2)[:2]
 
     def forward(self, x: Tensor) -> Tensor:
         inner = self.bn2(self.conv2(self.bn1(self.conv1(x)).relu_()))
         return inner.add_(self.downsample(x)).relu_()
 
 
-class _Backbone(nn.Module):
+class Backbone(nn.Module):
     """The stem and first stage stay frozen: they have seen real photos, and we have none."""
 
     def __init__(self, stages: int) -> None:
         super().__init__()
-        self.conv1, self.bn1, _ = _convolution(3, 64, 7, 2)
+        self.conv1, self.bn1, _ = convolution(3, 64, 7, 2)
         for stage, (before, after) in enumerate([(64, 64), (64, 128), (128, 256)][:stages], 1):
-            blocks = nn.Sequential(_Residual(before, after), _Residual(after, after))
+            blocks = nn.Sequential(Residual(before, after), Residual(after, after))
             self.add_module(f"layer{stage}", blocks)
         weights = load_file(hf_hub_download(_PRETRAINED, "model.safetensors"))
         weights["conv1.weight"] = weights["conv1.weight"].flip(1)  # our pictures are blue first
@@ -86,18 +86,18 @@ class Finder(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.backbone = _Backbone(3)
+        self.backbone = Backbone(3)
         self.wide = nn.Sequential(
-            _convolution(256, 128, 3, 2), _Residual(128, 128), _Residual(128, 128)
+            convolution(256, 128, 3, 2), Residual(128, 128), Residual(128, 128)
         )
         self.skips = nn.ModuleList(
-            _convolution(*pair, 1) for pair in [(256, 128), (128, 96), (64, 32)]
+            convolution(*pair, 1) for pair in [(256, 128), (128, 96), (64, 32)]
         )
         self.merges = nn.ModuleList(
             [
-                nn.Sequential(_Residual(128, 128), _convolution(128, 96, 1)),
-                nn.Sequential(_convolution(96, 64), _convolution(64, 32, 1)),
-                _convolution(32, 32),
+                nn.Sequential(Residual(128, 128), convolution(128, 96, 1)),
+                nn.Sequential(convolution(96, 64), convolution(64, 32, 1)),
+                convolution(32, 32),
             ]
         )
         self.maps = nn.Conv2d(32, 2 * len(Pattern), 1)
@@ -178,13 +178,13 @@ class FaceReader(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.layers = nn.Sequential(
-            _convolution(3, 24, 5, 2),
-            _convolution(24, 32),
-            _convolution(32, 64, 3, 2),
-            _convolution(64, 64),
-            _convolution(64, 96, 3, 2),
-            _convolution(96, 96),
-            _convolution(96, 128),
+            convolution(3, 24, 5, 2),
+            convolution(24, 32),
+            convolution(32, 64, 3, 2),
+            convolution(64, 64),
+            convolution(64, 96, 3, 2),
+            convolution(96, 96),
+            convolution(96, 128),
         )
         self.name = nn.Linear(128, sum(self.CLASSES))
 
@@ -219,11 +219,11 @@ class CellReader(nn.Module):
         super().__init__()
         crop = network.crop
         deep = crop.width >= 64
-        self.backbone = _Backbone(3 if deep else 2)
+        self.backbone = Backbone(3 if deep else 2)
         stride = 16 if deep else 8
         self.place = nn.Parameter(torch.zeros(1, 64, crop.height // 4, crop.width // 4))
         self.hint = nn.Sequential(nn.Linear(5, 32), nn.ReLU(), nn.Linear(32, 64 + _WIDTH))
-        self.narrow = _convolution(256 if deep else 128, 96 if deep else 48, 1)
+        self.narrow = convolution(256 if deep else 128, 96 if deep else 48, 1)
         area = (crop.width // stride) * (crop.height // stride)
         self.gather = nn.Linear(area * (96 if deep else 48), _WIDTH)
         self.sight = _LineOfSight()

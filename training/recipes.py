@@ -10,13 +10,15 @@ import torch
 from torch import nn
 
 from foureyes.games.registry import GAMES
-from foureyes.vision.reading.networks import DISH_FINDER, FINDER
+from foureyes.vision.reading.networks import COMPARER, DISH_FINDER, FINDER, SPARE_FINDER
 from training import faces, losses, samples, scenes
 from training.losses import Batch
 from training.networks import CellReader, FaceReader, Finder
 from training.render.chance import Rng, pick
 from training.samples import Example
-from training.scenes import NO_BOARD
+from training.scenes import NO_BOARD, WITH_SPARES
+from training.spares import comparer, readings
+from training.spares import finder as spares
 
 FACES, WITH_FACES = "tile-faces", "uno-quatro"
 """The first of these networks has no file of its own: export joins it to the second."""
@@ -76,6 +78,26 @@ RECIPES = {
     DISH_FINDER: _finder({"quarto": 12, "uno-quatro": 3, "quadroplace": 3, NO_BOARD: 1.3}),
     FINDER: _finder({"quarto": 6, "uno-quatro": 7, "quadroplace": 2.5, NO_BOARD: 1.2}),
     "quarto": _reader("quarto", (10000, 1000), 12, 11, {"quadroplace": 0.3, "uno-quatro": 0.3}),
+    SPARE_FINDER: Recipe(
+        spares.SpareFinder,
+        spares.example,
+        spares.losses,
+        1500,
+        16,
+        {WITH_SPARES: 1},
+        rate=0.008,
+        further_steps=500,
+    ),
+    COMPARER: Recipe(
+        comparer.Comparer,
+        readings.example,
+        comparer.losses,
+        2500,
+        48,
+        {WITH_SPARES: 4, "quarto": 1},
+        rate=0.008,
+        further_steps=1000,
+    ),
     FACES: Recipe(
         FaceReader, faces.example, losses.of_faces, 8000, 96, rate=0.012, further_steps=1400
     ),

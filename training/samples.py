@@ -32,16 +32,16 @@ _FLAT_WOBBLES = [0.02, 0.048, 0.096], [4, 4, 1.5]
 _STANDING_WOBBLES = [0.014, 0.04, 0.11], [5, 3, 1.3]
 
 
-def _load(rng: Rng, path: Path) -> tuple[Texture, Labels]:
+def load_scene(rng: Rng, path: Path) -> tuple[Texture, Labels]:
     """Half the time in a mirror, unless there are numbers to read."""
     image, labels = scenes.load(path)
     if labels.kind == "uno-quatro" or chance(rng, 0.5):
         return image, labels
     order = np.arange(labels.rows * labels.columns).reshape(labels.rows, -1)[:, ::-1].ravel()
     corners = labels.corners[[1, 0, 3, 2]] * [-1, 1] + [image.shape[1] - 1, 0]
-    mirrored = replace(
-        labels, corners=corners, **{name: getattr(labels, name)[order] for name in _BY_CELL}
-    )
+    spares = labels.spares * [-1, 1, 1, 1, 1] + [image.shape[1] - 1, 0, 0, 0, 0]
+    by_cell = {name: getattr(labels, name)[order] for name in _BY_CELL}
+    mirrored = replace(labels, corners=corners, spares=spares, **by_cell)
     return np.asarray(cv2.flip(image, 1)), mirrored
 
 
@@ -58,7 +58,7 @@ def _with_way_up(rng: Rng, labels: Labels) -> Labels:
     return replace(labels, corners=np.roll(labels.corners, 2, axis=0), **backwards)
 
 
-def _resized(image: Texture, corners: Any, scale: Any) -> tuple[Texture, Any]:
+def resized(image: Texture, corners: Any, scale: Any) -> tuple[Texture, Any]:
     old = np.array(image.shape[1::-1])
     new = np.maximum(8, np.rint(old * scale)).astype(int)
     image = np.asarray(cv2.resize(image, tuple(new), interpolation=cv2.INTER_AREA))
@@ -66,13 +66,13 @@ def _resized(image: Texture, corners: Any, scale: Any) -> tuple[Texture, Any]:
 
 
 def finder_example(rng: Rng, path: Path) -> Example:
-    image, labels = _load(rng, path)
+    image, labels = load_scene(rng, path)
     span = np.ptp(labels.corners, axis=0).max() * labels.columns / (labels.columns - 1)
     wanted = pick(
         rng, [rng.uniform(125, 215), log_uniform(rng, 55, 125), rng.uniform(215, 290)], [6, 3, 1]
     )
     scale = min(1.1, max(wanted / span, 0.24)) * np.exp(rng.normal(0, 0.04, 2))
-    image, corners = _resized(image, labels.corners, scale)
+    image, corners = resized(image, labels.corners, scale)
     angle = rng.normal(0, 5) * chance(rng, 0.5)
     if chance(rng, 0.05):
         angle = rng.uniform(0, 360)
@@ -104,7 +104,7 @@ def finder_example(rng: Rng, path: Path) -> Example:
 
 def cell_example(rng: Rng, path: Path, game: str, count: int) -> Example:
     """`count` crops of one picture, cut with a pose as wrong as the finder's may be."""
-    image, labels = _load(rng, path)
+    image, labels = load_scene(rng, path)
     if game == "uno-quatro":
         labels = _with_way_up(rng, labels)
     rows, columns, corners = labels.rows, labels.columns, labels.corners
@@ -113,7 +113,7 @@ def cell_example(rng: Rng, path: Path, game: str, count: int) -> Example:
     coarsest = {"quarto": 24, "uno-quatro": 30, "quadroplace": 14}[game]
     if chance(rng, 0.4) and cell_pixels > coarsest:
         stretch = np.exp(rng.normal(0, 0.07, 2) * chance(rng, 0.3))
-        image, corners = _resized(image, corners, stretch * rng.uniform(coarsest / cell_pixels, 1))
+        image, corners = resized(image, corners, stretch * rng.uniform(coarsest / cell_pixels, 1))
     if chance(rng, 0.05):  # far out of focus: the reader must learn to doubt
         blur = BoardPose.from_corners(corners, rows, columns, (1, 1)).cell_pixels * log_uniform(
             rng, 0.03, 0.1

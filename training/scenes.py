@@ -1,7 +1,7 @@
 """Renders the training scenes to disk: a picture and its labels for each seed."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
@@ -45,7 +45,7 @@ class Labels:
     face_seen: Array
     body_seen: Array
     under_hand: Array
-    spares: Array = field(default_factory=lambda: np.zeros((0, 5)))
+    spares: Array
     """As `Shot.spares`."""
 
 
@@ -150,4 +150,5 @@ def listing(folder: Path, kind: str, testing: bool = False) -> list[Path]:
 def load(path: Path) -> tuple[np.ndarray, Labels]:
     fields = json.loads(path.read_text())
     fields |= {name: np.array(value) for name, value in fields.items() if isinstance(value, list)}
+    fields["spares"] = np.reshape(fields.get("spares", ()), (-1, 5))
     return np.asarray(cv2.imread(path.with_suffix(".jpg"))), Labels(**fields)

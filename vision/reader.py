@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from foureyes.calibration.lens import Optics
-from foureyes.calibration.pose import BoardPose, Points
+from foureyes.calibration.pose import BoardPose, Points, cell_centres
 from foureyes.calibration.profile import Profile
 from foureyes.engine.reading import Reading
 from foureyes.vision.finding import detection
@@ -17,6 +17,7 @@ from foureyes.vision.finding.locator import SMALLEST_PICTURE, Locator
 from foureyes.vision.reading import camera_advice
 from foureyes.vision.reading.cells import Cells
 from foureyes.vision.reading.kind import BoardKind
+from foureyes.vision.reading.spares import Spares, read_spares
 from foureyes.vision.reading.view import NoBoard, View
 from foureyes.vision.sources.frames import Image
 
@@ -56,8 +57,13 @@ class BoardReader:
             self._most_strange = 0.0
         self._listed = profile.pieces if own else ()
 
-    def read(self, image: Image, after: View | None = None) -> View | NoBoard:
-        """`after` is an earlier view from the same camera: the board is sought there first."""
+    def read(
+        self, image: Image, after: View | None = None, *, spares: bool = False
+    ) -> View | NoBoard:
+        """`after` is an earlier view from the same camera: the board is sought there first.
+
+        Standing pieces beside the board are read if it is in doubt, or in any case with `spares`.
+        """
         if min(image.shape[:2]) < SMALLEST_PICTURE:
             return NoBoard("The picture is too small to show a board.")
         optics, straight, detected = self._locator.locate(image, after)
@@ -68,7 +74,14 @@ class BoardReader:
             detected = detection.look_again(straight, detected)
         if isinstance(view, View):
             detected = detection.look_closer(straight, detected)
-        return view if detected is first else self._view(straight, optics, detected)
+        if detected is not first:
+            view = self._view(straight, optics, detected)
+        if isinstance(view, NoBoard) or view.reading.hand_over_board:
+            return view
+        network = view.kind.network
+        wanted = network.crop.standing and (spares or view.unsure)
+        beside = read_spares(straight, detected.pose, network) if wanted else None
+        return self._view(straight, optics, detected, beside) if beside else view
 
     def contents(
         self, image: Image, game: str, pose: BoardPose, cells: Cells, anchors: Points | None = None
@@ -80,20 +93,27 @@ class BoardReader:
         kind = self._kinds[game]
         occupied, pieces = kind.decoder.occupied(cells), kind.decoder.pieces(cells)
         if self._known:
-            occupied, pieces = self._known.correct(image, pose, cells, pieces, anchors)
+            taught, pieces = self._known.correct(image, pose, cells, pieces, anchors)
+            occupied = np.where(cells.marked > 0, occupied, taught)
         if self._listed:
             pieces = pieces * np.where(np.isin(kind.grid.contents[1:], self._listed), 1, _UNLISTED)
             pieces /= pieces.sum(axis=1, keepdims=True)
         return occupied, pieces
 
-    def _view(self, image: Image, optics: Optics, detected: Detection) -> View | NoBoard:
+    def _view(
+        self,
+        image: Image,
+        optics: Optics,
+        detected: Detection,
+        beside: tuple[Points, Cells] | None = None,
+    ) -> View | NoBoard:
         kind, pose, cells = detected.kind, detected.pose, detected.cells
         grid, decoder = kind.grid, kind.decoder
         hand = camera_advice.hand_over_board(cells)
         refusal = None if hand else decoder.refusal(pose, cells, detected.measured)
         if refusal:
             return NoBoard(refusal)
-        occupied, pieces = self.contents(image, grid.game, pose, cells)
+        occupied, pieces, spares = self._with_spares(image, detected, beside)
         unnumbered = decoder.unnumbered(cells, pieces)
         # What is hidden, or not like a cell at all, says nothing either way.
         strange = np.clip((1 - cells.is_cell) ** 2, detected.doubt, 1).clip(max=self._most_strange)
@@ -107,7 +127,18 @@ class BoardReader:
         reading = Reading(grid, chances, cells.visibility, hand, seen.corners, unnumbered)
         view = View.of(kind, seen, reading)
         causes = camera_advice.about(image, grid, pose, cells, view.unsure)
-        return replace(view, advice=(*decoder.advice(pose, cells), *causes))
+        return replace(view, advice=(*decoder.advice(pose, cells), *causes), spares=spares)
+
+    def _with_spares(
+        self, image: Image, detected: Detection, beside: tuple[Points, Cells] | None
+    ) -> tuple[Points, Points, Spares | None]:
+        """As `contents`, with the spares as the measure of the set; and what they are."""
+        grid, pose, cells = detected.kind.grid, detected.pose, detected.cells
+        if beside is None:
+            return *self.contents(image, grid.game, pose, cells), None
+        anchors, size = np.vstack([cell_centres(grid.rows, grid.columns), beside[0]]), grid.size
+        there, pieces = self.contents(image, grid.game, pose, cells.joined(beside[1]), anchors)
+        return there[:size], pieces[:size], Spares(beside[0], (pieces * there[:, None])[size:])
 
 
 def _known_set(kind: BoardKind, profile: Profile) -> "KnownSet | None":

@@ -69,9 +69,8 @@ class QuartoAdviser:
         return _advice(position, choose(position, random), own=True)
 
     def hand_in(self, reader: Any, image: Any, view: Any) -> str | None:
-        from foureyes.vision.following.spares import piece_set_apart
-
-        content = piece_set_apart(reader, image, view)
+        view = view if view.spares else reader.read(image, after=view, spares=True)
+        content = getattr(view, "piece_set_apart", None)
         return None if content is None else QUARTO.contents[content]
 
 

@@ -1,5 +1,7 @@
 """From a reader's opinion of sixteen cells to a Quarto position."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from foureyes.calibration.pose import BoardPose, Points
@@ -8,7 +10,8 @@ from foureyes.engine.quarto.grid import QUARTO
 from foureyes.engine.quarto.pieces import ATTRIBUTES
 from foureyes.engine.reading import Reading
 from foureyes.games.quarto.distinct import posterior
-from foureyes.vision.reading.cells import Cells, softmax
+from foureyes.vision.reading.cells import Cells, sigmoid
+from foureyes.vision.reading.comparison import compared
 from foureyes.vision.reading.crops import CropShape
 from foureyes.vision.reading.kind import COLOUR, BoardKind, Trait
 from foureyes.vision.reading.networks import CellNetwork, Pattern
@@ -31,14 +34,10 @@ class QuartoDecoder:
     mirrors = True
 
     def occupied(self, cells: Cells) -> Points:
-        return cells.occupied
+        return _judged(cells)[0]
 
     def pieces(self, cells: Cells) -> Points:
-        has = np.stack(
-            [softmax(logits)[:, 1] for logits in cells.trait_logits(self.network)], axis=1
-        )
-        has = np.clip(has, _LEAST_DOUBT, 1 - _LEAST_DOUBT)[:, None]
-        return np.where(_HAS_TRAIT, has, 1 - has).prod(axis=2)
+        return _judged(cells)[1]
 
     def unnumbered(self, cells: Cells, pieces: Points) -> None:
         return None
@@ -66,6 +65,20 @@ class QuartoDecoder:
                 "50 degrees."
             ]
         return []
+
+
+@lru_cache(maxsize=1)
+def _judged(cells: Cells) -> tuple[Points, Points]:
+    """Whether each row is a piece, and which. Only the spares are held to be one of a kind here."""
+    real, traits = compared(cells)
+    has = np.clip(sigmoid(traits), _LEAST_DOUBT, 1 - _LEAST_DOUBT)[:, None]
+    occupied, pieces = cells.occupied, np.where(_HAS_TRAIT, has, 1 - has).prod(axis=2)
+    if (beside := cells.marked > 0).any():
+        scores = np.column_stack([-real, np.log(pieces)])[beside]
+        chances = posterior(scores, _DUPLICATE).chances[:, 1:] + 1e-12
+        occupied[beside] = chances.sum(axis=1)
+        pieces[beside] = chances / occupied[beside, None]
+    return occupied, pieces
 
 
 KIND = BoardKind(

@@ -49,9 +49,6 @@ def painted(monkeypatch, tmp_path):
     """Read painted pictures in place of photos, keep records apart, and speak to nobody."""
     monkeypatch.setattr("foureyes.vision.reader.BoardReader", PaintedReader)
     monkeypatch.setattr("foureyes.live.voice.speech_program", lambda: None)
-    spares = "foureyes.vision.following.spares"
-    monkeypatch.setattr(f"{spares}.Surroundings.only_piece_set_apart", lambda table: None)
-    monkeypatch.setattr(f"{spares}.Surroundings.search", lambda table, places, most=0: places[:0])
     monkeypatch.setattr(
         "foureyes.refereeing.pipeline.records_folder", lambda: tmp_path / "data/records"
     )

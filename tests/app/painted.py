@@ -88,7 +88,7 @@ class PaintedReader:
     def __init__(self, kinds, *, profile=None, corners=None):
         self.game, self.corners = kinds[0].grid.game if len(kinds) == 1 else None, corners
 
-    def read(self, image, after=None):
+    def read(self, image, after=None, spares=False):
         size = image.shape[1::-1]
         named = dict(enumerate(GAMES, 1)).get(_number(image, (8, 8)))
         if self.corners is None and (not named or self.game not in (None, named)):

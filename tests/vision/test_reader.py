@@ -9,7 +9,6 @@ import pytest
 from foureyes.engine.errors import InputError
 from foureyes.games.registry import GAMES
 from foureyes.games.uno_quatro.hand import tiles_shown
-from foureyes.vision.following.spares import piece_set_apart
 from foureyes.vision.reading.overlay import draw_overlay
 from foureyes.vision.reading.view import NoBoard
 from foureyes.vision.sources.pictures import read_picture
@@ -151,7 +150,7 @@ def test_tiles_held_up_beside_the_tray_are_read_from_left_to_right():
 def test_the_one_piece_set_apart_is_read_and_a_huddle_of_spares_is_not():
     for name, expected in [("quarto-handed", 1 + 0xA), ("quarto", None)]:
         reader, image = GAMES.reader(), picture(name)
-        assert piece_set_apart(reader, image, reader.read(image)) == expected
+        assert reader.read(image, spares=True).piece_set_apart == expected
 
 
 @pytest.mark.parametrize("thing", ["mug", "pen"])
@@ -164,4 +163,4 @@ def test_a_mug_or_a_pen_by_the_board_is_neither_a_handed_piece_nor_a_second_one(
         cv2.ellipse(image, (450, 335), (24, 15), 0, 0, 360, (40, 50, 70), -1)
     else:
         cv2.line(image, (440, 330), (460, 430), (40, 50, 150), 14)
-    assert piece_set_apart(reader, image, reader.read(image)) == 1 + 0xA
+    assert reader.read(image, spares=True).piece_set_apart == 1 + 0xA

@@ -16,6 +16,7 @@ from foureyes.engine.observation import Observation
 from foureyes.engine.reading import Reading
 from foureyes.games.registry import GAMES
 from foureyes.vision.following.follower import Follower
+from foureyes.vision.reading.networks import COMPARER, SPARE_FINDER
 from foureyes.vision.sources.files import open_source
 from foureyes.vision.sources.frames import Image
 from foureyes.vision.sources.pictures import encode_jpeg
@@ -144,7 +145,9 @@ def films_to_fit() -> list[StoredFilm]:
 
 
 def _digest_of_models(game: str) -> str:
-    names = GAMES.kind(game).pattern.finder, GAMES.kind(game).network.name
+    kind = GAMES.kind(game)
+    names = [kind.pattern.finder, kind.network.name]
+    names += [SPARE_FINDER, COMPARER] * kind.network.crop.standing
     models = (Path(__file__).parents[2] / "models" / f"{name}.onnx" for name in names)
     return sha256(b"".join(path.read_bytes()[-4096:] for path in models)).hexdigest()[:8]
 

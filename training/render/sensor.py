@@ -28,6 +28,19 @@ def grade(rng: Rng, image: Texture) -> Texture:
     return np.asarray(cv2.transform(cv2.LUT(image, table[None]), mix))
 
 
+def unevenly_lit(rng: Rng, image: Texture) -> Texture:
+    """Now and then a person's soft shadow over a part of the picture, or a veil of glare."""
+    if chance(rng, 0.6):
+        return image
+    y, x = np.mgrid[0:1:24j, 0:1:24j]
+    (across, down), (width, height) = rng.uniform(0, 1, 2), rng.uniform(0.1, 0.6, 2)
+    patch = np.clip((1 - np.hypot((x - across) / width, (y - down) / height)) * 2.5, 0, 1)
+    patch = cv2.resize(patch.astype(np.float32), image.shape[1::-1])[..., None]
+    shaded = chance(rng, 0.5)
+    lit = image * (1 - patch * rng.uniform(0.15, 0.5) * shaded)
+    return (lit + patch * rng.uniform(20, 110) * (not shaded)).clip(0, 255).astype(np.uint8)
+
+
 def add_noise(rng: Rng, image: Texture, deviation: float) -> Texture:
     height, width = image.shape[:2]
     y, x = rng.integers(len(_NOISE) - np.array([height, width]))

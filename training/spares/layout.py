@@ -19,7 +19,9 @@ def spots(rng: Rng, board: QuartoSet, count: int) -> Array:
         at, side = divmod(index, used)
         out, along = rng.uniform(0, depth), rng.uniform(-0.5, 0.5) * rank
         if ranked:
-            out, along = np.array([at // rank, at % rank - rank / 2]) * step + rng.normal(0, mess, 2)
+            out, along = np.array([at // rank, at % rank - rank / 2]) * step + rng.normal(
+                0, mess, 2
+            )
         spot = board.table_top + direction(edges[side], 0) * (board.reach + 0.55 + out)
         spot = spot + direction(edges[side] + 90, 0) * along
         if on_margin and board.diagonal and chance(rng, 0.5):

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from foureyes.calibration.pose import BoardPose, Points, cell_centres
+from foureyes.calibration.pose import BoardPose, Points, cell_centres, upright
 from foureyes.engine.observation import Visit
 from foureyes.vision.following.motion import NEIGHBOURS, Mask, Scene, any_in
 from foureyes.vision.reading.cells import read_cells
@@ -72,8 +72,7 @@ class Arm:
     def distances(self, scene: Scene) -> tuple[Points, Points]:
         """Each of shape (cells,), in cells: from a piece on each to the arm, and to its tip."""
         centres = cell_centres(scene.pose.rows, scene.pose.columns)
-        pieces = np.stack([np.insert(centres, 2, height, axis=1) for height in (0, 0.5, 1)])
-        at, cell = scene.thumbnail_at(pieces), np.sqrt(scene.cell_area)
+        at, cell = scene.thumbnail_at(upright(centres, 1)), np.sqrt(scene.cell_area)
         away = cv2.distanceTransform(cv2.bitwise_not(self.mask), cv2.DIST_L2, 3)
         x, y = np.moveaxis(np.clip(at, 0, len(away) - 1).astype(int), -1, 0)
         to_tip = np.linalg.norm(at - self.tip, axis=2)

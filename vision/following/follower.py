@@ -51,7 +51,7 @@ class Follower:
     def see_again(self) -> Observation | None:
         """The last clear view, as another reader sees it."""
         scene, before = self._observer.scene, self._observer.view
-        view = self.reader.read(scene.image, after=before) if scene else None
+        view = self.reader.read(scene.image, after=before, spares=True) if scene else None
         if not scene or not isinstance(view, View):
             return None
         fresh, self.view = Scene(scene.image, scene.pose), view
@@ -144,7 +144,7 @@ class Follower:
         return settled or min(waited, now - self._hand_at + _SETTLE) >= _PATIENCE
 
     def _read(self, image: Image, arm: Arm | None, after: View | None) -> Observation | NoBoard:
-        view = self.view = self.reader.read(image, after=after)
+        view = self.view = self.reader.read(image, after=after, spares=True)
         observer, self._read_at = self._observer, self._now
         if isinstance(view, NoBoard):
             self._watched &= self._now - self._moving_since < _FIDGETING
@@ -173,7 +173,7 @@ class Follower:
     def _observe(
         self, image: Image, view: View, *, watched: bool, near: Points | None
     ) -> Observation:
-        seen = self._observer.observe(self.reader, image, view, watched=watched, near=near)
+        seen = self._observer.observe(image, view, watched=watched, near=near)
         if view.kind.grid.upright and self._observer.scene:
             self._observer.scene.watch_face_alone()
         return seen

@@ -11,8 +11,6 @@ from foureyes.vision.following.arms import GRASP, VisitLog, under_hand
 from foureyes.vision.following.changes import cell_pixels, changed_shares
 from foureyes.vision.following.motion import Scene
 from foureyes.vision.following.sidelines import Sidelines
-from foureyes.vision.following.spares import Surroundings
-from foureyes.vision.reader import BoardReader
 from foureyes.vision.reading.view import View
 from foureyes.vision.sources.frames import Image
 
@@ -21,7 +19,7 @@ _LINED_UP = 0.03
 
 
 class Observer:
-    """Photos and video share it. With `searches`, it looks all round a new scene for spares."""
+    """Photos and video share it. With `searches`, a piece found set apart in a new scene counts."""
 
     def __init__(self, *, searches: bool = False) -> None:
         self.scene: Scene | None = None
@@ -34,16 +32,16 @@ class Observer:
         self._pixels: Any = None
         self._turns = 0
         """Quarter turns from the scene's order of cells to that view's."""
-        self._sidelines = Sidelines()
+        self._sidelines: Sidelines | None = None
 
     def observe(
-        self, reader: BoardReader, image: Image, view: View, *, watched: bool, near: Points | None
+        self, image: Image, view: View, *, watched: bool, near: Points | None
     ) -> Observation:
         """The scene must have followed `image`. `near` marks its cells that an arm is by."""
         scene, pixels = self.scene, cell_pixels(image, view)
         covered = by_a_hand(image, view) if view.reading.hand_over_board else None
         if not (scene and self.view and self._is_of_this_board(view)):
-            self.scene = self.view = None
+            self.scene = self.view = self._sidelines = None
             seen = Observation(view.reading, covered=covered)
         else:
             turns, slipped = _turns(scene.tracked.corners, view)
@@ -72,11 +70,10 @@ class Observer:
         self._pixels, self._corners = pixels, view.pose.corners
         if covered is None or not self.scene:
             if view.kind.network.crop.standing:
-                seen = self._look_beside(reader, image, view, seen)
+                seen = self._look_beside(view, seen)
             self.scene, self.view, self._turns = Scene(image, view.pose), view, 0
             self.arms = VisitLog(view.kind.grid.size)
-        handed = self._sidelines.handed
-        return replace(seen, handed=handed[0] if handed else None)
+        return replace(seen, handed=self._sidelines.handed if self._sidelines else None)
 
     def _is_of_this_board(self, view: View) -> bool:
         before = self.view
@@ -85,18 +82,12 @@ class Observer:
             view.pose.picture_size,
         )
 
-    def _look_beside(
-        self, reader: BoardReader, image: Image, view: View, seen: Observation
-    ) -> Observation:
-        scene = self.scene
-        if scene and self.view and (seen.watched or (seen.slipped or 0) <= _LINED_UP):
-            before = Surroundings(reader, scene.image, self.view, scene.pose)
-            now = Surroundings(reader, image, view, scene.tracked)
-            return self._sidelines.follow(scene, before, now, seen)
-        self._sidelines = Sidelines()
-        if self._searches:
-            self._sidelines.join(Surroundings(reader, image, view, view.pose))
-        return seen
+    def _look_beside(self, view: View, seen: Observation) -> Observation:
+        if self.scene and self._sidelines and (seen.watched or (seen.slipped or 0) <= _LINED_UP):
+            return self._sidelines.follow(self.scene, view, seen)
+        self._sidelines = Sidelines(view, searches=self._searches)
+        # With the spares' word, a piece that is found set apart would pass for one seen to arrive.
+        return seen if self._sidelines.handed else replace(seen, spares=self._sidelines.waiting)
 
 
 def by_a_hand(image: Image, view: View) -> Points:

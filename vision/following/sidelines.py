@@ -5,81 +5,103 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from foureyes.calibration.pose import Points, transform
+from foureyes.calibration.pose import BoardPose, Points, transform, upright
 from foureyes.engine.observation import Observation
 from foureyes.vision.following.motion import SIDE, TALLEST, Scene
-from foureyes.vision.following.spares import APART, Surroundings, distinct, upright
+from foureyes.vision.reading.spares import ALONE, CLEAR, Spares
+from foureyes.vision.reading.view import View
 
-# Of the places whose pixels have changed, so many are searched after each move.
-_SEARCHED = 24
-# A smaller chance of a piece, or of bare table, is none.
-_TRACE = 0.15
-# In board widths: a board that has drifted less than this is seen from where it was.
-_STILL = 0.02
+# In cells, as the picture shows them: two sightings this near are of one spare.
+_SAME_PLACE = 0.35
 
 
 class Sidelines:
     """Its points are in the board coordinates of the last clear view."""
 
-    def __init__(self) -> None:
-        self.handed: tuple[int, Points] | None = None
-        """The content that is set apart, and where."""
-        self._spares: tuple[Points, Points] | None = None
-        """Where pieces stand, and what each may be. None until the table has been searched."""
+    def __init__(self, view: View, *, searches: bool = False) -> None:
+        """With `searches`, a piece that was set apart before we looked counts too."""
+        self._spares = _spares_of(view)
+        self._homes = np.full((self._spares.chances.shape[1], 2), np.nan)
+        """Where each piece last stood clearly."""
+        self.handed = view.piece_set_apart if searches else None
+        self._settle(self._spares)
 
-    def search(self, table: Surroundings) -> None:
-        points = table.search(table.places())
-        self._spares = points, table.pieces_at(points)[0]
+    @property
+    def waiting(self) -> Points:
+        """As `Observation.spares`."""
+        return np.append(0, self._spares.chances.max(axis=0, initial=0))
 
-    def join(self, table: Surroundings) -> None:
-        """Find also a piece that was set apart before we looked."""
-        self.handed = table.only_piece_set_apart()
+    def follow(self, scene: Scene, view: View, seen: Observation) -> Observation:
+        """`seen`, with what has changed since the scene's view. The scene has followed `view`."""
+        touched, now = _changed(scene, self._spares.points), _spares_of(view)
+        onto = np.linalg.solve(view.pose.homography, scene.tracked.homography)
+        before = replace(self._spares, points=transform(onto, self._spares.points))
+        self._homes = transform(onto, self._homes)
+        stayed = (_gaps(view.pose, now.points, before.points) < _SAME_PLACE) & (touched == 0)
+        taken = _taken(before.chances, now.chances[~stayed.any(axis=1)], touched)
+        now = _steadied(now, before, stayed, touched == 0)
+        if self.handed and now.chances[:, self.handed - 1].max(initial=0) < 1 - CLEAR:
+            self.handed = None
+        for index, content in now.set_apart(view.board):
+            place = now.points[index, None]
+            stirred = _changed(scene, transform(np.linalg.inv(onto), place))[0] > 0
+            if stirred and self._has_come(view.pose, place, content, before, touched):
+                self.handed = content
+        self._settle(now)
+        return replace(seen, spares=self.waiting, taken=taken)
 
-    def follow(
-        self, scene: Scene, before: Surroundings, now: Surroundings, seen: Observation
-    ) -> Observation:
-        """`seen`, with what has changed since the scene's view. `now` has the scene's pose."""
-        cleared = np.count_nonzero(before.view.board) - np.count_nonzero(now.view.board) > 1
-        if self._spares is None or cleared:
-            self.search(now if cleared else before)
-        assert self._spares
-        (known, was), places = self._spares, now.places()
-        touched, old = _changed(scene, known), len(known)
-        gaps = np.linalg.norm(places[:, None] - known, axis=2).min(axis=1, initial=APART)
-        cover = _changed(scene, places) * (gaps > APART / 2)
-        likely = np.sort(np.argsort(-cover)[: min(np.count_nonzero(cover > 0.25), 2 * _SEARCHED)])
-        points = np.vstack([known, now.search(places[likely], _SEARCHED)])
-        points = points[sorted({*range(len(known)), *distinct(points)})]
-        stands = now.pieces_at(points)[0] * ~now.behind_a_piece(points)[:, None]
-        stands[:old][touched == 0] = ((was + stands[:old]) / 2)[touched == 0]
-        spares, clear = stands.max(axis=0, initial=0), stands.max(axis=1)
-        # From another viewpoint every spare changes, and then that says nothing.
-        calm = (1 - np.sort(touched)[:-1].sum() / max(old, 1)) ** 2
+    def _has_come(
+        self, pose: BoardPose, place: Points, content: int, before: Spares, touched: Points
+    ) -> bool:
+        """It was put there, and has not just come out from behind an arm or another spare."""
+        home = _gaps(pose, place, self._homes[content - 1, None])[0, 0]
+        if not np.isnan(home):
+            return bool(home > ALONE / 2)
+        hidden = _gaps(pose, place, before.points)[0] < ALONE
+        return not before.chances[hidden].sum() > 1 - CLEAR and _calm(touched) > 0.5
 
-        # One that shows elsewhere was moved, and one whose pixels are as they were is misread.
-        emptied = touched * calm * ~now.behind_a_piece(known)
-        gone = np.maximum(was - spares, 0) * emptied[:, None]
-        taken = np.append(0, gone[gone.max(axis=1).argmax()]) if gone.any() else None
-        if self.handed:
-            place = self.handed[1]
-            if now.pieces_at(place[None])[0].max() < before.pieces_at(place[None])[0].max() / 2:
-                self.handed = None
-        # A spare that shows when another is taken from before it has not been set down.
-        # Nor has one that shows because the camera has moved.
-        bare = (before.pieces_at(points[old:])[1] > _TRACE) & ((seen.drift or 0) < _STILL)
-        for place in points[old:][bare & (clear[old:] * calm > 0.5)]:
-            self.handed = (content, place) if (content := now.set_apart(place)) else self.handed
+    def _settle(self, spares: Spares) -> None:
+        self._spares = spares
+        rows, pieces = np.nonzero(spares.chances > 0.5)
+        self._homes[pieces] = spares.points[rows]
 
-        onto = np.linalg.solve(now.view.pose.projection[:, [0, 1, 3]], now.pose.homography)
-        self.handed = self.handed and (self.handed[0], transform(onto, self.handed[1]))
-        self._spares = transform(onto, points[clear > _TRACE]), stands[clear > _TRACE]
-        return replace(seen, spares=np.append(0, spares), taken=taken)
+
+def _spares_of(view: View) -> Spares:
+    pieces = len(view.kind.grid.contents) - 1
+    return view.spares or Spares(np.zeros((0, 2)), np.zeros((0, pieces)))
+
+
+def _steadied(now: Spares, before: Spares, same: Points, untouched: Points) -> Spares:
+    """Where the pixels are as they were, so is the spare, and both looks at it count."""
+    shares = same / np.maximum(same.sum(axis=1, keepdims=True), 1)
+    chances = now.chances + (shares @ before.chances - now.chances) / 2 * same.any(axis=1)[:, None]
+    missed = untouched & ~same.any(axis=0) & (before.chances.sum(axis=1) > 1 - CLEAR)
+    points = np.vstack([now.points, before.points[missed]])
+    return Spares(points, np.vstack([chances, before.chances[missed] / 2]))
+
+
+def _taken(before: Points, new: Points, touched: Points) -> Points | None:
+    """One that is among the `new` was moved, and one whose pixels are as they were has stayed."""
+    fewer = before[touched > 0].sum(axis=0) - new.sum(axis=0)
+    gone = np.minimum(before, fewer).clip(0) * touched[:, None] * _calm(touched)
+    return np.append(0, gone[gone.sum(axis=1).argmax()]) if gone.any() else None
+
+
+def _calm(touched: Points) -> float:
+    """From another viewpoint every spare changes, and then that says nothing."""
+    return float(1 - np.sort(touched)[:-1].sum() / max(len(touched), 1))
+
+
+def _gaps(pose: BoardPose, points: Points, others: Points) -> Points:
+    """Shape (points, others): in cells, as the picture shows them."""
+    pixels = pose.project(points)[:, None] - pose.project(others)
+    return np.linalg.norm(pixels, axis=2) / pose.cell_pixels
 
 
 def _changed(scene: Scene, points: Points) -> Points:
-    """For each point, the share of a piece there whose pixels have changed."""
+    """For each point, from 0 to 1: how surely the pixels of a piece there have changed."""
     changes = cv2.bitwise_and(scene.clear.changes(scene.latest), scene.in_frame())
     changes = cv2.morphologyEx(changes, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
     column = np.clip(np.rint(scene.thumbnail_at(upright(points, TALLEST / 2))), 0, SIDE - 1)
     x, y = np.moveaxis(column.astype(int), -1, 0)
-    return (changes[y, x] > 0).mean(axis=0)
+    return np.sqrt((changes[y, x] > 0).mean(axis=0))

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, fields, replace
 
+import cv2
 import numpy as np
 
 from foureyes.calibration.lattice import fit_homography
 from foureyes.calibration.pose import BoardPose, Points, cell_centres, transform
 from foureyes.models.loader import load
 from foureyes.vision.reading import crops
-from foureyes.vision.reading.networks import CellNetwork
+from foureyes.vision.reading.networks import SWATCHES, CellNetwork
 from foureyes.vision.sources.frames import Image
 
 # A cell whose centre is found this far off the fitted grid, in cells, has half the say in the fit.
@@ -44,6 +45,11 @@ class Cells:
     """Red, green and blue from 0 to 1: of the picture itself, in the middle of each crop."""
     between: Points
     """The same at the corners of each crop, which on a tray show its frame."""
+    swatches: Points
+    """Shape (n, patches, 3): blue, green and red in each crop, with its two halves folded."""
+    to_camera: Points
+    marked: Points
+    """0 for a cell. For a spare, up to 1: how strongly its foot was marked."""
 
     @property
     def occupied(self) -> Points:
@@ -67,6 +73,10 @@ class Cells:
     def averaged_with(self, other: "Cells") -> "Cells":
         names = [field.name for field in fields(self)]
         return Cells(*((getattr(self, name) + getattr(other, name)) / 2 for name in names))
+
+    def joined(self, other: "Cells") -> "Cells":
+        names = [field.name for field in fields(self)]
+        return Cells(*(np.concatenate([getattr(self, n), getattr(other, n)]) for n in names))
 
 
 def read_cells(
@@ -94,7 +104,15 @@ def read_cells(
     colours = middles.mean(axis=(1, 2))[:, ::-1] / 255
     inset = round(width / 12)
     between = cut.pixels[:, [inset, -inset]][:, :, [inset, -inset], ::-1].mean(axis=(1, 2)) / 255
-    return Cells(state, traits, measures, features, centres, in_frame, colours, between)
+    opinion = state, traits, measures, features, centres, in_frame
+    return Cells(*opinion, colours, between, _swatches(cut.pixels), cut.to_camera, 0 * in_frame)
+
+
+def _swatches(pixels: Points) -> Points:
+    rows, columns = SWATCHES
+    column = pixels.reshape(-1, *pixels.shape[2:])
+    small = cv2.resize(column, (columns, rows * len(pixels)), interpolation=cv2.INTER_AREA) / 510
+    return (small + small[:, ::-1])[:, : columns // 2].reshape(len(pixels), -1, 3)
 
 
 def refined(pose: BoardPose, cells: Cells, say: Points | None = None) -> BoardPose:

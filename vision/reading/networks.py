@@ -11,6 +11,10 @@ FINDER_STRIDE = 4
 """Pixels of the finder's input to one of its maps."""
 FINDER_MULTIPLE = 32
 """Both sides of its input must be multiples of this."""
+SPARE_FINDER, SPARE_CELL_PIXELS = "spare-finder", 26
+"""The network that marks the feet of standing pieces, and a cell's width in its input."""
+COMPARER, SWATCHES = "comparer", (14, 8)
+"""The network that judges pieces against each other, and the patches into which it parts a crop."""
 
 
 class Pattern(IntEnum):

@@ -8,6 +8,7 @@ from foureyes.calibration.pose import BoardPose
 from foureyes.engine.grid import EMPTY, Board
 from foureyes.engine.reading import Reading
 from foureyes.vision.reading.kind import BoardKind
+from foureyes.vision.reading.spares import Spares
 
 SURE = 0.95
 """A cell is sworn to from this probability on."""
@@ -25,6 +26,14 @@ class View:
     """The cells of `board` that we would not swear to."""
     advice: tuple[str, ...] = ()
     """Sentences on how to move the camera, or on what else keeps us from reading the board."""
+    spares: Spares | None = None
+    """What stands round the board, if that was looked for and anything does."""
+
+    @property
+    def piece_set_apart(self) -> int | None:
+        """The content that stands alone beside the board, if exactly one does."""
+        apart = self.spares.set_apart(self.board) if self.spares else []
+        return apart[0][1] if len(apart) == 1 else None
 
     @property
     def unnumbered(self) -> tuple[int, ...]:

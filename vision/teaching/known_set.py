@@ -18,7 +18,7 @@ from foureyes.vision.teaching.heads import Head
 from foureyes.vision.teaching.traits import join, question_names, split
 
 # Raise this whenever the meaning of a stored fit changes: profiles are then fitted again.
-_METHOD = 1
+_METHOD = 2
 
 
 @dataclass(frozen=True, eq=False)

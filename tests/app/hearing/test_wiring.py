@@ -1,16 +1,18 @@
 """From a sound to a verdict, through `replay`, `watch` and the page's routes."""
 
 import sys
+from dataclasses import replace
 
 import httpx
 import numpy as np
 import pytest
 
+from foureyes.calibration.pose import transform
 from foureyes.engine.quarto.notation import parse_board
 from foureyes.live.voice import Voice
-from foureyes.vision.following.spares import Surroundings
+from foureyes.vision.reading.spares import Spares
 from tests.app.hearing.sounds import film, pcm, track
-from tests.app.painted import paint
+from tests.app.painted import PaintedReader, paint
 
 THREE, FOUR = "..../..a./.7../2...", "...f/..a./.7../2..."
 """Player 2 makes a diagonal of tall pieces."""
@@ -41,13 +43,13 @@ def test_a_call_in_a_video_wins_for_the_maker(referee, tmp_path):
 def test_after_a_piece_is_set_apart_it_asks_who_called(referee, tmp_path, monkeypatch):
     piece = parse_board("c.../..../..../....")[0]
 
-    def pieces_at(table, places):
-        there = np.full(len(places), np.all(table.image[300, 50] > 240))
-        return np.outer(there, np.eye(16)[piece - 1]), 1.0 - there
+    def read(reader, image, painted=PaintedReader.read, **how):
+        view = painted(reader, image, **how)
+        place = transform(np.linalg.inv(view.pose.homography), [(50, 300)])
+        there = np.all(image[300, 50] > 240)
+        return replace(view, spares=Spares(place, np.eye(16)[None, piece - 1]) if there else None)
 
-    monkeypatch.setattr(Surroundings, "pieces_at", pieces_at)
-    monkeypatch.setattr(Surroundings, "search", lambda _, places, most=0: places[: min(most, 1)])
-    monkeypatch.setattr(Surroundings, "set_apart", lambda table, point: piece)
+    monkeypatch.setattr(PaintedReader, "read", read)
     lines = referee(game(tmp_path, 3.7), "--strict")
     assert lines[-1]["winner"] is None
     assert unclear(lines) == ["Who called? Press your button."]

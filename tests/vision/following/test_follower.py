@@ -30,7 +30,7 @@ def skin_is_a_hand(monkeypatch):
 class Reader:
     finds = True
 
-    def read(self, image, after=None):
+    def read(self, image, after=None, spares=False):
         if not self.finds:
             return NoBoard("No board found.")
         reading = reading_of(QUADROPLACE, QUADROPLACE.empty_board)
