@@ -1,3 +1,5 @@
+from dataclasses import fields
+
 import numpy as np
 import pytest
 
@@ -65,26 +67,26 @@ def test_a_tile_that_clearly_floats_is_reported():
     assert decode(UNO_QUATRO, {"c5": {".": 1e-5, "r3": 1}})["c5"][0] == "r3"
 
 
+def opinion(state, traits, **more):
+    blank = {field.name: np.zeros((len(state), 3)) for field in fields(Cells)}
+    plain = {"in_frame": np.ones(len(state)), "marked": np.zeros(len(state))}
+    return Cells(**blank | plain | more | {"state": state, "traits": traits})
+
+
 @pytest.mark.parametrize(("number", "tile"), [(7, True), (10, True), (None, False)])
 def test_what_shows_neither_a_number_nor_a_plain_face_is_the_room_behind_the_tray(number, tile):
-    traits, blank = np.eye(1, 23) * 9, np.zeros((1, 3))
+    traits = np.eye(1, 23) * 9
     if number:
         traits[0, 4 + number] = 5
-    cells = Cells(
-        np.array([[3.0, 8, -8, 8]]), traits, blank, blank, blank, np.ones(1), np.eye(1, 3), blank
-    )
+    cells = opinion(np.array([[3.0, 8, -8, 8]]), traits, middles=np.eye(1, 3))
     assert (GAMES.kind("uno-quatro").decoder.occupied(cells)[0] > 0.5) == tile
 
 
 @pytest.mark.parametrize(("colour", "tile"), [((0.1, 0.1, 0.4), False), ((0.8, 0.1, 0.1), True)])
 def test_a_plain_face_of_the_frames_own_colour_is_the_case_behind_it(colour, tile):
-    traits, blank, frame = (
-        np.eye(23)[None, [0, 14]].sum(1) * 9,
-        np.zeros((1, 3)),
-        np.array([[0.15, 0.15, 0.6]]),
-    )
+    traits, frame = np.eye(23)[None, [0, 14]].sum(1) * 9, np.array([[0.15, 0.15, 0.6]])
     state, middles = np.array([[3.0, 8, -8, 8]]), np.array([colour])
-    cells = Cells(state, traits, blank, blank, blank, np.ones(1), middles, frame)
+    cells = opinion(state, traits, middles=middles, between=frame)
     assert (GAMES.kind("uno-quatro").decoder.occupied(cells)[0] > 0.5) == tile
 
 
@@ -95,9 +97,8 @@ def chances_of_the_darker_side(colours, opinions, pictured=None):
         0, 0.02, (count, 4)
     )
     state, traits = np.tile([8.0, 8, -8, 8], (count, 1)), np.outer(opinions, [0, 1])
-    blank = np.zeros((count, 2))
     middles = colours if pictured is None else np.array(pictured)
-    cells = Cells(state, traits, measures, blank, blank, np.ones(count), middles, middles)
+    cells = opinion(state, traits, measures=measures, middles=middles, between=middles)
     return GAMES.kind("quadroplace").decoder.pieces(cells)[:, 0]
 
 
