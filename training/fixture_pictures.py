@@ -13,6 +13,7 @@ from training import held_out, scenes
 from training.render.counters import CounterSet
 from training.render.game_set import GameSet
 from training.render.quarto import QuartoSet
+from training.render.scene import BOARD
 from training.render.slotted_tray import SlottedTraySet
 from training.render.tabletop import Shot, Tabletop
 from training.render.tray import TraySet
@@ -38,9 +39,17 @@ def _shoot(
 
 
 def _handed(board: tuple[int, ...], content: int) -> Shot:
+    """The piece stands on one side of the board, and the rest of the set on another."""
     table, rng = Tabletop(QuartoSet(_rng(0)), scenes.FIRST_TEST_SEED, (20, 55)), _rng(100)
-    piece = table.held_piece(rng, np.array([-1.4, 2.5]), content, table.set.table_top[2])
-    return table.shoot(board, table.camera(rng, (800, 480), 0.6), piece)
+    table.furniture = [solid for solid in table.furniture if solid.tag == BOARD]
+    waiting = enumerate(sorted(set(range(1, 17)) - {*board, content}))
+    spots = {piece: (0.3 + at % 4 * 0.8, -1.4 - at // 4 * 0.8) for at, piece in waiting}
+    beside = [
+        solid
+        for piece, spot in (spots | {content: (-1.4, 2.5)}).items()
+        for solid in table.held_piece(rng, np.array(spot), piece, table.set.table_top[2])
+    ]
+    return table.shoot(board, table.camera(rng, (800, 480), 0.6), beside)
 
 
 def main() -> None:
