@@ -22,6 +22,8 @@ _SETTLE = 0.19
 _PATIENCE = 0.6
 # A hand that never keeps still is looked past after the first, and is furniture after the second.
 _FIDGETING, _RESTING = 3.0, 8.0
+# In cells: a hand that the reader knows for one covers at least this much of a board.
+_LEAST_HAND = 3
 
 
 class Follower:
@@ -136,7 +138,8 @@ class Follower:
         if arm and arm.over_board:
             news = self._read_at < self._stirred_at or now - self._arm_since >= _FIDGETING
             return news and waited >= _PATIENCE
-        if self._read_at > now - all_still:  # The reader saw a hand that has not stirred since.
+        if self._read_at > max(self._stirred_at, min(now - all_still, self._moving_since)):
+            # The reader saw a hand that has not stirred since.
             return waited >= _PATIENCE
         if self._stirred_at < self._moving_since:  # Only the table round the board has changed.
             return all_still >= _SETTLE or waited >= _FIDGETING
@@ -160,7 +163,7 @@ class Follower:
                 near = away < GRASP
         if view.reading.hand_over_board:
             self._hand_at, self._arm_since = self._now, min(self._arm_since, self._now)
-            if self._now - self._arm_since >= _RESTING:
+            if self._now - self._arm_since >= _RESTING or self._nothing_reaches_in(arm):
                 view = replace(view, reading=replace(view.reading, hand_over_board=False))
         # One jump from one still picture to another is a cut, as in a slide show.
         watched = self._watched and self._jumps != 1
@@ -169,6 +172,13 @@ class Follower:
         if observer.scene is not scene:
             self.moving, self._anchors, self._arm_since = False, None, math.inf
         return seen
+
+    def _nothing_reaches_in(self, arm: Arm | None) -> bool:
+        """Counters of the colour of skin can pass for a hand, which would cover far more."""
+        scene = self._observer.scene
+        if not (scene and self._watched) or (arm and arm.over_board):
+            return False
+        return scene.cells_changed() < _LEAST_HAND
 
     def _observe(
         self, image: Image, view: View, *, watched: bool, near: Points | None

@@ -99,6 +99,12 @@ class Scene:
         shown = self._filled(transform(np.linalg.inv(self._warp), corners))
         return cv2.erode(shown, NEIGHBOURS, borderValue=0)
 
+    def cells_changed(self) -> float:
+        """The area over the board that differs from the clear view, thin lines aside."""
+        changes = cv2.bitwise_and(self.clear.changes(self.latest), self.board)
+        changes = cv2.morphologyEx(changes, cv2.MORPH_OPEN, NEIGHBOURS)
+        return cv2.countNonZero(changes) / self.cell_area
+
     def thumbnail_at(self, points: Points) -> Points:
         """Thumbnail pixels of board points of shape (..., 2) or (..., 3)."""
         return transform(np.linalg.inv(self._first), self.pose.project(points))

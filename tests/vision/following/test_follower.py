@@ -28,12 +28,12 @@ def skin_is_a_hand(monkeypatch):
 
 
 class Reader:
-    finds = True
+    finds, sees_a_hand = True, False
 
     def read(self, image, after=None, spares=False):
         if not self.finds:
             return NoBoard("No board found.")
-        reading = reading_of(QUADROPLACE, QUADROPLACE.empty_board)
+        reading = reading_of(QUADROPLACE, QUADROPLACE.empty_board, hand=self.sees_a_hand)
         return View(GAMES.kind("quadroplace"), after.pose if after else POSE, reading, (), ())
 
 
@@ -81,6 +81,15 @@ def test_a_move_is_one_observation_with_the_arms_side_and_the_cell_that_changed(
     assert (seen.watched, seen.covered, seen.visit.hand) == (True, None, 1)
     assert np.cos(seen.visit.side) * side > 0.8
     assert seen.changed[:, 1].argmax() == 27
+
+
+def test_counters_that_the_reader_takes_for_a_hand_hold_up_nothing_once_the_arm_has_gone():
+    scene = Scene()
+    scene.reach_in()
+    scene.put(27)
+    scene.reader.sees_a_hand = True
+    (seen,) = scene.film(2)
+    assert (seen.covered, seen.reading.hand_over_board) == (None, False)
 
 
 def test_a_cut_from_one_still_to_another_may_hide_a_hand():
