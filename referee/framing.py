@@ -32,6 +32,9 @@ class Framing:
         self._seen, self._view, self._pins, self._time = seen, view, pins, time
         self._turns = seen.reading.grid.turns()
         self._lost = seen.slipped is None or seen.slipped > _LOST
+        # The least cost only breaks a tie, for a board that looks the same each way round.
+        self._surprise = 0.1 + (0 if self._lost else SURPRISE * (1 - (seen.slipped or 0) / _LOST))
+        """Of a turn: the nearer that the board lies to where it was, the greater."""
         self._framed: dict[tuple[Frame, bool], Evidence] = {}
 
     def searches(
@@ -60,9 +63,8 @@ class Framing:
             # A turn accounts for the hand, and for the pixels that change where it moves pieces.
             moved = shown[turn] != shown[0]
             accounted = max(self._view.change[moved].clip(-ANOTHER_MOVE).sum(), 0)
-            accounted += self._view.stir * moved.any()
-            # The smallest cost only breaks a tie, for a board that looks the same each way round.
-            cost = (0.1 if self._lost else SURPRISE - accounted) * bool(turn)
+            accounted += self._view.stir * (moved.any() and not self._lost)
+            cost = (self._surprise - accounted) * bool(turn)
             for relabelling in (None, *held.referee.relabellings):
                 frame = Frame(quarters[turn], relabelling)
                 yield (turn, relabelling), frame, cost + ANOTHER_MOVE * bool(relabelling)

@@ -163,17 +163,18 @@ class Evidence:
         # Where the cell or the viewpoint has changed, the last reading is no guide to this one.
         fresh = np.maximum(np.tanh(change / 2), novelty_features(seen)["camera moved"])
         repeats = 1 - np.maximum(np.maximum(novelty, fresh), seen.new_reader)
+        presence = total(presence_features(seen), weights["presence"]) * ~covered
         taken = None
         if seen.taken is not None:
             taken = taken_scores(seen.taken[1:], weights["other"])
         return cls(
-            total(presence_features(seen), weights["presence"]) * ~covered,
+            presence,
             np.logaddexp(
                 -against * ~covered[:, None], identity["misread"] - np.log(against.shape[1])
             ),
             novelty * ~covered,
             np.where(covered, 1, repeats),
-            np.where(covered | seen.new_reader, _NEVER, change),
+            np.where(covered | seen.new_reader | _aloft(seen, presence, change), _NEVER, change),
             # Between two photos, something is likelier to have happened than not.
             ANOTHER_MOVE + 1 + float(total(stir_features(seen), weights["stir"])),
             weights["other"]["another move"] * seen.watched,
@@ -213,6 +214,13 @@ class Evidence:
     @cached_property
     def likelihoods(self) -> Floats:
         return np.exp(self.scores)
+
+
+def _aloft(seen: Observation, presence: Floats, change: Floats) -> Mask:
+    """The cells to which a tile has just come over a clear gap: it is held there, or falling."""
+    grid = seen.reading.grid
+    beneath = np.append(presence[grid.columns :], np.zeros(grid.columns))
+    return (presence > 0) & (change > 0) & (beneath < -ANOTHER_MOVE) & (grid.upright & seen.watched)
 
 
 def absorbed(looks: Floats, more: Floats, novelty: Floats, fading: float) -> Floats:

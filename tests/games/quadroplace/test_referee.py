@@ -1,5 +1,7 @@
 import json
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from foureyes.engine.errors import InputError
@@ -372,3 +374,13 @@ def test_a_rematch_begun_with_a_won_round_on_the_board_starts_from_nothing():
     assert [said.name for said in photos.table.new_game()] == ["ended", "started"]
     assert photos.clear() == []
     assert photos.details["scores"] == [0, 0]
+
+
+@pytest.mark.parametrize("slipped", [0.02, 0.15, 0.5])
+def test_a_photo_from_overhead_and_another_side_shows_one_move_though_many_cells_change(slipped):
+    photos = Photos()
+    photos.place("b1 f8 c2")
+    turned = np.array(board_of("b1 c2", "f8 e4"))[list(QUADROPLACE.turns()[1])]
+    seen = replace(photo_of(QUADROPLACE, turned, before=photos.board), slipped=slipped)
+    (said,) = photos.table.see(seen, 9, photo=True)
+    assert (said.name, said.fields["cell"]) == ("placed", "e4")

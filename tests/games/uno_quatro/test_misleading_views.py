@@ -5,7 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from foureyes.engine.observation import Visit
 from foureyes.engine.uno_quatro.grid import UNO_QUATRO
+from foureyes.engine.uno_quatro.notation import parse_tile
 from tests.engine.uno_quatro.trays import board
 from tests.games.uno_quatro.test_referee import Game
 from tests.referee.sight import photo_of
@@ -101,3 +103,14 @@ def test_after_many_unseen_moves_it_asks_who_made_the_line_since_someone_may_hav
     assert game.show("r1 r2 r3 r4")[-1] == "question"
     game.said += game.table.answer("Player 1")
     assert game.fields("won", "player") == (1,)
+
+
+def test_a_tile_that_is_held_over_a_column_is_one_move_once_it_has_fallen():
+    game, gap = Game("r1 b2"), {UNO_QUATRO.parse_cell("b2"): ({0: 0.93, parse_tile("b4"): 0.07}, 1)}
+    for rows, cells in ((". b3/. ./r1 b2", gap), (". b3/r1 b2", {})):
+        seen = photo_of(UNO_QUATRO, board(rows), before=game.before, cells=cells)
+        visit, game.before = Visit(1.0, None, np.zeros(42), np.ones(42)), board(rows)
+        frame = len(game.said) + 1
+        game.said += game.table.see(replace(seen, watched=True, visit=visit), frame, frame)
+    assert [said.name for said in game.said] == ["started", "placed"]
+    assert game.fields("placed", "cell", "piece") == ("b2", "b3")

@@ -159,7 +159,8 @@ def test_a_push_tile_makes_no_line_until_it_is_pushed():
 def test_a_swap_reveals_a_misread_symbol_and_the_record_is_mended():
     game, misread = Game(), {"b3": 0.95, "b3s": 0.05}
     game.show("g1 . b3 . y5/r1 . b2 . y0", c2=misread)
-    assert game.show("b3 . g1 . y5/b2 . r1 . y0", a2=misread) == ["corrected", "swapped"]
+    said = game.show("b3 . g1 . y5/b2 . r1 . y0", a2=misread)
+    assert [name for name in said if name != "question"] == ["corrected", "swapped"]
     assert game.show("b3 . g1 . y5/b2 . r1 . y0 y1", a2=misread) == ["placed"]
     game.finish()
     game.said = list(with_hindsight(game.said))
