@@ -103,7 +103,9 @@ def _is_played_past(held: Hypothesis, said: set[Hashable]) -> bool:
 
 
 def witnessed(history: History) -> bool:
-    return not any(history.plies[0].deed.layout) or any(ply.mover for ply in history.plies)
+    """Whether any of its first game was played before our eyes."""
+    plies = history.first_game.plies
+    return not any(plies[0].deed.layout) or any(ply.mover for ply in plies)
 
 
 class Announcer:

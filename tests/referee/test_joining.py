@@ -6,7 +6,7 @@ from foureyes.engine.uno_quatro.grid import UNO_QUATRO
 from foureyes.games.registry import GAMES
 from foureyes.referee.protocol import Settings
 from foureyes.referee.table import Table
-from tests.referee.play import Players, names, only
+from tests.referee.play import Players, moves, names, only
 from tests.referee.sight import photo_of
 
 TALL = "27be/..../..../0..."
@@ -24,6 +24,14 @@ def test_a_finished_board_that_is_cleared_for_a_new_game_raises_no_alarm():
     said = players.film(1, "a4=.", "b4=.") + players.table.new_game()
     players.clear()
     assert names(said + players.film(1) + players.film(1, "b2=9")) == ["ended", "started", "placed"]
+
+
+def test_a_finished_board_is_no_sure_win_because_the_next_game_is_seen_to_begin():
+    players = Players(TALL)
+    players.clear()
+    said = players.photo("b2=9") + players.photo("c2=1") + players.table.finish()
+    assert moves(said) == [(1, "b2", "9"), (2, "c2", "1")]
+    assert all(each.fields.get("guessed") for each in said if each.name == "won")
 
 
 @pytest.mark.parametrize("d4", [{"e": 0.6, ".": 0.4}, {"e": 0.8, "c": 0.2}])
