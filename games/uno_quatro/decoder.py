@@ -24,9 +24,10 @@ _FLOATING = 0.004
 _LEGIBLE, _ILLEGIBLE_COST = (0.3, 0.55), 4.0
 # The same for its colour. It costs less, since a real disc may be orange or white.
 _COLOURED, _COLOURLESS_COST = (0.5, 0.9), 2.5
-# Plain discs come in a colour for each of two players. Among many, one of a third colour is
-# likelier to be something behind the tray, by these log-odds, which were set on one real sequence.
-_THIRD_COLOUR_COST = 6.0
+# Plain discs come in two colours, in about equal numbers. One of a third colour, or of one that
+# outnumbers the next by between these counts, is likelier to be what lies behind the tray. The
+# log-odds were set on one real sequence.
+_ODD_COLOUR_COST, _OUTNUMBERING = 6.0, (5, 18)
 # Log-odds. The network saw one tile in twelve upside down, which is taken out of its answer; and
 # the most that one tile's print can say.
 _RARELY_TURNED, _PLAINEST_PRINT = 2.4, 5.0
@@ -48,14 +49,15 @@ def _unlikeness(colours: Points, other: Points) -> Points:
     return apart + 0.05 * np.log(brighter[:, 0]) ** 2
 
 
-def _third_colour(colour: Points, discs: Points) -> Points:
-    """Shape (cells,): the chance of a colour that the other discs plainly do not have.
+def _odd_colour(colour: Points, discs: Points) -> Points:
+    """Shape (cells,): the chance of a colour that far too few of the other discs have, or too many.
 
     `colour` has each cell's chances of each, and `discs` its chance of holding a plain one.
     """
     others = discs @ colour - discs[:, None] * colour
     second = np.sort(others, axis=1)[:, -2:-1]
-    return (colour * np.clip(1 - 3 * (others + 1) / (second + 1), 0, 1)).sum(axis=1)
+    too_few = np.clip(1 - 3 * (others + 1) / (second + 1), 0, 1)
+    return (colour * (too_few + np.interp(others - second, _OUTNUMBERING, (0, 1)))).sum(axis=1)
 
 
 def _fillings(empty: Points, unseen: Points | float = 0.0) -> tuple[Points, Points]:
@@ -95,8 +97,8 @@ class TrayDecoder:
         illegible += np.interp(colour.max(axis=1), _COLOURED, (_COLOURLESS_COST, 0))
         unlike = _unlikeness(cells.middles, np.median(cells.between, axis=0))
         case = np.interp(unlike, _LIKE_THE_FRAME, (_CASE_COST, 0)) * number[:, -1]
-        third = _third_colour(colour, cells.occupied * number[:, -1]) * number[:, -1]
-        return sigmoid(cells.state[:, 0] - illegible - case - _THIRD_COLOUR_COST * third)
+        odd = _odd_colour(colour, cells.occupied * number[:, -1]) * number[:, -1]
+        return sigmoid(cells.state[:, 0] - illegible - case - _ODD_COLOUR_COST * odd)
 
     def pieces(self, cells: Cells) -> Points:
         colour, number, action, *_ = map(softmax, cells.trait_logits(self.network))

@@ -90,6 +90,15 @@ def test_a_plain_face_of_the_frames_own_colour_is_the_case_behind_it(colour, til
     assert (GAMES.kind("uno-quatro").decoder.occupied(cells)[0] > 0.5) == tile
 
 
+@pytest.mark.parametrize(("yellow", "red", "discs"), [(4, 0, 4), (16, 14, 30), (30, 2, 2)])
+def test_far_more_plain_faces_of_one_colour_than_of_the_other_are_a_backing(yellow, red, discs):
+    colours = [1] * yellow + [0] * red
+    traits = (np.eye(23)[colours] + np.eye(23)[14]) * 9
+    state = np.tile([3.0, 8, -8, 8], (len(colours), 1))
+    cells = opinion(state, traits, middles=np.eye(3)[colours])
+    assert (GAMES.kind("uno-quatro").decoder.occupied(cells) > 0.5).sum() == discs
+
+
 def chances_of_the_darker_side(colours, opinions, pictured=None):
     """For clear counters of these colours, which the reader thinks darker by these log-odds."""
     count, colours = len(colours), np.array(colours)
