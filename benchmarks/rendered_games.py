@@ -12,8 +12,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from benchmarks.game_marking import SPOILERS, Hearing, delays, failures, stated_moves
 from benchmarks.players import referee
 from foureyes.games.registry import GAMES
@@ -23,8 +21,8 @@ from training.films.script import Script
 
 PROMPT = 0.7
 """Seconds after the hand leaves within which the verdict should come."""
-_FILMS = {"quarto": 60}
-_OTHER_FILMS = 20
+SEEDS = {"quarto": range(7000, 7200), "uno-quatro": range(8010, 8070)}
+_OTHER_SEEDS = range(7000, 7060)
 # In degrees: a laptop's own camera, a tripod, a lamp arm.
 _HEIGHTS = (20, 30), (35, 70), (80, 90)
 
@@ -105,16 +103,18 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--game", choices=list(GAMES), help="all, if left out")
-    parser.add_argument("--games", type=int, help="60 of Quarto and 20 of the others, if left out")
-    parser.add_argument("--first-seed", type=int, default=7000)
+    parser.add_argument("--games", type=int, help="200 of Quarto and 60 of the others, if left out")
+    parser.add_argument("--first-seed", type=int)
     parser.add_argument("--photos", action="store_true", help="one a move, each from a new angle")
     parser.add_argument("--events", action="store_true", help="print all that the referee says")
     parser.add_argument("--no-spares", action="store_true", help="as if they were out of frame")
     options = parser.parse_args()
     for game in [options.game] if options.game else GAMES:
-        seeds = options.first_seed + np.arange(options.games or _FILMS.get(game, _OTHER_FILMS))
+        usual = SEEDS.get(game, _OTHER_SEEDS)
+        first = usual.start if options.first_seed is None else options.first_seed
+        seeds = range(first, first + (options.games or len(usual)))
         run(
-            [StoredFilm(game, int(seed), options.photos) for seed in seeds],
+            [StoredFilm(game, seed, options.photos) for seed in seeds],
             show_events=options.events,
             spares=not options.no_spares,
         )

@@ -16,14 +16,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.players import referee
-from benchmarks.rendered_games import report, tally
+from benchmarks.rendered_games import SEEDS, report, tally
 from foureyes.engine.grid import Board
 from foureyes.engine.observation import Observation
 from foureyes.engine.quarto.rules import quartos
 from training.films.archive import Seen, StoredFilm, Truth
 from training.films.script import Script
 
-_FILMS = range(7000, 7060)
+_FILMS = SEEDS["quarto"]
 Deal = NDArray[np.int64]
 """Shape (contents,): the content that stands in for each."""
 

@@ -135,12 +135,14 @@ class StoredFilm:
 
 def films_to_fit() -> list[StoredFilm]:
     """No benchmark scores these."""
-    counts = {"quarto": (44, 12), "uno-quatro": (7, 3), "quadroplace": (7, 3)}
-    return [
-        StoredFilm(game, first + index, photos)
-        for game, (videos, folders) in counts.items()
-        for first, count, photos in ((1000, videos, False), (1050, folders, True))
-        for index in range(count)
+    videos = {
+        "quarto": [*range(1000, 1044)],
+        "uno-quatro": [*range(1000, 1007), *range(8000, 8010)],
+        "quadroplace": [*range(1000, 1007)],
+    }
+    folders = {"quarto": 12, "uno-quatro": 3, "quadroplace": 3}
+    return [StoredFilm(game, seed) for game, seeds in videos.items() for seed in seeds] + [
+        StoredFilm(game, 1050 + n, True) for game, count in folders.items() for n in range(count)
     ]
 
 

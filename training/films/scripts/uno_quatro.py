@@ -15,7 +15,7 @@ GRID = STOCK.grid
 HALF_DONE = 0.3
 """How often each stage of a move is left standing for a moment."""
 FIRST_SLOTTED_SEED = 8000
-"""From this seed on, three trays in five are slotted. Films of earlier seeds are on record."""
+"""From this seed on, three trays in five are slotted."""
 
 
 def script(seed: int, *, with_fault: bool) -> Script:
