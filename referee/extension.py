@@ -112,7 +112,7 @@ class Search:
             if ply.deed.layout not in layouts:
                 cost, back = (
                     TAKE_BACK + ANOTHER_MOVE * len(layouts),
-                    partial(history.back, count, time),
+                    partial(history.lifted, count, time),
                 )
                 layouts.add(ply.deed.layout)
                 # Moving the newest piece with no view in between is a fault.

@@ -193,6 +193,16 @@ class History:
     def back(self, count: int, time: Time) -> "History":
         return self.then(Deed(Action(BACK), time, self._ancestor(count).deed.layout, count=count))
 
+    def lifted(self, count: int, time: Time) -> "History":
+        """As `back`, with no trace of the results that followed from those moves.
+
+        A hand can look like a winning piece for one view, and that win must never be told.
+        """
+        first = self.plies.index(self._ancestor(count)) + 1
+        kept = [ply.deed for ply in self.plies[first:] if not (ply.results and ply.deed.follows)]
+        whole = first + len(kept) == len(self.plies)
+        return (self if whole else self.rewritten(first, kept)).back(count, time)
+
     def settled(self, time: Time) -> "History":
         """With all that is due."""
         action = self.referee.due(time.clock)

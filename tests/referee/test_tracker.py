@@ -281,6 +281,16 @@ def test_one_view_with_the_grid_a_row_off_makes_no_move_and_no_winner():
     assert not {"won", "illegal", "taken_back"} & set(names(said))
 
 
+@pytest.mark.parametrize("chance", [0.9, 0.97, 0.99])
+def test_a_doubtful_win_that_is_gone_in_the_next_view_is_never_told_and_a_true_one_is(chance):
+    players = Players()
+    players.play(*TALL_ROW[:4])
+    said = players.film(1, "d4=e", reads={"d4": ({"e": chance, "c": 1 - chance}, 1)})
+    said += players.film(1, "d4=.") + players.film(1, "b2=1") + players.film(1, "c1=4")
+    assert "won" not in names(said)
+    assert "guessed" not in only(players.film(1, "d4=3") + players.table.finish(), "won")
+
+
 def test_a_piece_in_view_beside_the_board_is_not_the_one_that_was_played():
     for spares, piece in [(None, "2"), (np.eye(17)[content("2")] * 0.98, "3")]:
         players = Players()
