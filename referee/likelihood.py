@@ -46,6 +46,7 @@ def presence_features(seen: Observation) -> Features:
         "gone": gone,
         "there, hidden": there * hidden,
         "gone, hidden": gone * hidden,
+        "by a hand": odds * (seen.covered is not None),
     }
 
 
@@ -67,6 +68,12 @@ def trust_features(seen: Observation) -> Features:
     """For the logarithm of the factor on those nats. Dark and tall are judged by comparison."""
     occupied = 1 - seen.reading.probabilities[:, EMPTY]
     return {"alone": 1 / (1 + occupied.sum() - occupied)}
+
+
+def misread_features(seen: Observation) -> Features:
+    """For the log-odds that a piece is read as any other. A hand may hold one in front of it."""
+    ones = np.ones(seen.reading.grid.size)
+    return {"misread": ones, "misread, by a hand": ones * (seen.covered is not None)}
 
 
 def spare_features(seen: Observation) -> Features:
@@ -158,6 +165,7 @@ class Evidence:
         against = against * np.exp(total(trust_features(seen), identity))[:, None]
         against = against + total(spare_features(seen), weights["spares"])
         against -= against.min(axis=1, keepdims=True)
+        misread = total(misread_features(seen), identity) - np.log(against.shape[1])
         novelty = np.clip(total(novelty_features(seen), weights["novelty"]), 0, 1)
         change = total(change_features(seen), weights["change"]) + np.zeros(grid.size)
         # Where the cell or the viewpoint has changed, the last reading is no guide to this one.
@@ -169,9 +177,7 @@ class Evidence:
             taken = taken_scores(seen.taken[1:], weights["other"])
         return cls(
             presence,
-            np.logaddexp(
-                -against * ~covered[:, None], identity["misread"] - np.log(against.shape[1])
-            ),
+            np.logaddexp(-against * ~covered[:, None], misread[:, None]),
             novelty * ~covered,
             np.where(covered, 1, repeats),
             np.where(covered | seen.new_reader | _aloft(seen, presence, change), _NEVER, change),

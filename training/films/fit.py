@@ -129,21 +129,21 @@ def _identity(samples: Sequence[Sample]) -> dict[str, float]:
         )
         true = np.concatenate([s.board[p] - 1 for s, p in zip(some, picks, strict=True)])
         trust = _stacked([likelihood.trust_features(sample.seen) for sample in some], picks)
-        groups.append((likelihood.identity_features(rows), trust, true))
+        wild = _stacked([likelihood.misread_features(sample.seen) for sample in some], picks)
+        groups.append((likelihood.identity_features(rows), trust, wild, true))
 
     def loss(weights: dict[str, float]) -> float:
         total, slopes = 0.0, {name: abs(weight) for name, weight in weights.items()}
-        for features, trust, true in groups:
+        for features, trust, wild, true in groups:
             factor = np.exp(likelihood.total(trust, weights))[:, None]
             looks = np.exp(-likelihood.total(features, slopes) * factor)
-            looks += np.exp(weights["misread"]) / looks.shape[1]
+            looks += np.exp(likelihood.total(wild, weights))[:, None] / looks.shape[1]
             total -= np.log(looks[np.arange(len(true)), true] / looks.sum(axis=1)).sum()
         return total
 
-    features, trust, _ = groups[0]
-    found = _minimised(
-        loss, dict.fromkeys(features, 1.0) | dict.fromkeys(trust, 0.0) | {"misread": -10.0}
-    )
+    features, trust, wild, _ = groups[0]
+    start = dict.fromkeys(features, 1.0) | dict.fromkeys(trust | wild, 0.0) | {"misread": -10.0}
+    found = _minimised(loss, start)
     return found | {name: abs(found[name]) for name in features}
 
 
