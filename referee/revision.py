@@ -117,11 +117,12 @@ def miscounted(held: Hypothesis, time: Time) -> Iterator[Hypothesis]:
 def spoilt(held: Hypothesis, view: Evidence, time: Time) -> Iterator[Hypothesis]:
     """The same without a piece that the result which is due rests on, and the view does not show.
 
-    It may have gone unseen, even if a person once said that it was there.
+    It may have gone unseen, even if a person once said that it was there. One that has only now
+    come needs no such doubt, since other histories lack it.
     """
     due, empty = held.referee.due(time.clock), np.arange(view.scores.shape[1]) == EMPTY
     for cell in due.cells if due else ():
-        if view.presence[cell] < 0:
+        if view.presence[cell] < 0 and held.arrivals[cell].time != time:
             yield _forced(held, cell, empty, time, TAKE_BACK)
 
 

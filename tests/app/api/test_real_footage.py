@@ -14,16 +14,18 @@ from foureyes.vision.following.follower import Follower
 from foureyes.vision.sources.files import open_source
 
 SHARED = Path(__file__).parents[4] / "shared"
+TALL = 2
 ACTS = {"placed", "moved", "jumped", "swapped", "pushed", "taken_back", "illegal", "won"}
-# Each game that the first release told rightly, and then the rest.
-TOLD_RIGHTLY = [
-    f"{game}/{form}"
-    for game in ("21-at-35", "22-at-50")
-    for form in ("", "film.mp4", "hand-held.mp4")
-]
-HARDER = [
-    f"{game}/{form}" for game in ("20-at-24", "23-at-82", "24-at-24") for form in ("", "film.mp4")
-]
+GAMES_AND_FORMS = {
+    "20-at-24": ("", "film.mp4"),
+    "21-at-35": ("", "film.mp4", "hand-held.mp4"),
+    "22-at-50": ("", "film.mp4", "hand-held.mp4"),
+    "23-at-82": ("", "film.mp4"),
+    "24-at-24": ("", "film.mp4"),
+}
+TRACED = [f"{game}/{form}" for game, forms in GAMES_AND_FORMS.items() for form in forms]
+# Its last piece is all but hidden, and photos show no hand.
+WON_AS_A_GUESS = "20-at-24/"
 
 pytestmark = [
     pytest.mark.footage,
@@ -78,13 +80,21 @@ def replayed(source):
     return foureyes.replay(path), ways, 2 - len(moves) % 2
 
 
-@pytest.mark.parametrize("source", TOLD_RIGHTLY)
-def test_a_traced_game_from_a_good_height_is_told_whole_and_won_as_a_fact(source):
+@pytest.mark.parametrize("source", TRACED)
+def test_a_traced_game_is_told_whole_but_for_what_is_asked_and_has_the_right_winner(source):
     events, ways, winner = replayed(source)
-    assert [(said["cell"], said["piece"]) for said in named(events, "placed")] in ways
-    assert [(said["player"], said.get("guessed")) for said in named(events, "won")] == [
-        (winner, None)
-    ]
+    placed = named(events, "placed")
+    # From overhead one height stays in doubt.
+    doubted = [said["cell"] for said in placed if said.get("unsure") and "at-82" in source]
+    told = [(said["cell"], said["piece"]) for said in placed]
+
+    def vague(moves):
+        return [(cell, int(piece, 16) | TALL * (cell in doubted)) for cell, piece in moves]
+
+    assert vague(told) in map(vague, ways)
+    (won,) = named(events, "won")
+    assert won["player"] == winner
+    assert "guessed" not in won or (source == WON_AS_A_GUESS and named(events, "question"))
     assert not named(events, "illegal", "taken_back")
 
 
@@ -96,10 +106,3 @@ def test_the_spares_that_wait_are_read_and_so_is_each_as_it_leaves():
         assert seen.spares.max() > 0.9 > seen.spares[pieces[:count]].max()
     taken = [seen.taken.argmax() if seen.taken is not None else 0 for seen in views]
     assert sum(map(operator.eq, taken, pieces)) >= len(pieces) - 3
-
-
-@pytest.mark.parametrize("source", HARDER)
-def test_a_traced_game_from_too_low_or_too_high_names_the_right_winner_or_asks(source):
-    events, _, winner = replayed(source)
-    facts = [said["player"] for said in named(events, "won") if not said.get("guessed")]
-    assert facts == [winner] or (not facts and named(events, "question"))
