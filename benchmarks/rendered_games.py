@@ -43,8 +43,8 @@ def tally(script: Script, hearing: Hearing, label: str | None) -> Counter[str]:
     for kind, line in found if label else ():
         print(f"  {label}: {kind}: {line}", flush=True)
     counts = Counter(kind for kind, _ in found)
-    counts["right"] = not any(counts[kind] for kind in SPOILERS)
-    counts["records right"] = not counts["wrong record"]
+    counts["right"] = int(not any(counts[kind] for kind in SPOILERS))
+    counts["records right"] = int(not counts["wrong record"])
     counts["faults"] = sum(beat.role == "fault" for beat in script.beats)
     counts["questions"] = sum(said.name == "question" for _, said in hearing.live)
     counts["moves stated"] = len(stated_moves(hearing))

@@ -24,6 +24,8 @@ _MOST_CANDIDATES = 7
 # On a tray it stops at this much support too: an empty slot is never marked strongly, and the
 # reader likes rival rows in it as well as the true ones.
 _FLAWLESS = 0.94
+# A tray's true grid mostly has a `_flaw` of half this.
+_FLAWED = 0.13
 # A grid that is one line off still has half of its corners on cells.
 _SOME_CORNERS = 0.4
 # Beside a board, one under this share of its size is the picture on a box.
@@ -139,6 +141,26 @@ def right_way_up(image: Image, found: Detection) -> Detection:
     if not square and max(scores[1::2]) > max(most, scores[0] + _ON_END):
         return replace(found, measured=found.measured[::-1])
     return best
+
+
+def right_rows(image: Image, found: Detection) -> Detection:
+    """Rows that were guessed too close show some tiles twice, once too high and once too low.
+
+    Those errors cancel in a fit, so wider rows get a reading of their own.
+    """
+    stacked = found.kind.pattern == Pattern.TRAY and slots.has_a_stack(found.pose, found.cells)
+    if not stacked or _flaw(found) < _FLAWED:
+        return found
+    other = sight(image, found.kind, slots.spread(found.pose))
+    if other.support > _CONFIRMED:
+        other = sight(image, found.kind, other.pose)
+    if _flaw(other) < min(_FLAWED, _flaw(found) * 2 / 3):
+        return replace(other, measured=found.measured, doubt=found.doubt)
+    return found
+
+
+def _flaw(tray: Detection) -> float:
+    return 1 - tray.support + slots.off_their_rows(tray.pose, tray.cells)
 
 
 def _is_empty(found: Detection) -> bool:

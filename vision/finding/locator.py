@@ -63,6 +63,7 @@ class Locator:
         detected = detected or detection.find(straight, self._kinds)
         if detected and not settled:
             detected = detection.right_way_up(straight, detected)
+        detected = detected and detection.right_rows(straight, detected)
         if detected and not lens_known and (bend := distortion.harmful_bend(optics, detected)):
             seen, optics = optics.seen_pose(detected.pose), replace(optics, bend=bend)
             straight = optics.straighten(image)

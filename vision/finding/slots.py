@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from foureyes.calibration.pose import BoardPose, Points
+from foureyes.calibration.pose import BoardPose, Points, transform
 from foureyes.vision.reading.cells import Cells
 
 # Against a resting tile's, the say of any other cell, and of one at the foot: across, and down.
@@ -40,6 +40,25 @@ def gap(pose: BoardPose, other: BoardPose, cells: Cells) -> float:
     fixed = _at_foot(pose) | (resting(pose, cells) > 0.5)
     gaps = np.linalg.norm(pose.centres - other.centres, axis=1)
     return float(gaps[fixed].max()) / pose.cell_pixels
+
+
+def has_a_stack(pose: BoardPose, cells: Cells) -> bool:
+    """Whether a tile shows above one at the foot. Nothing else tells how far apart the rows are."""
+    *above, foot = cells.occupied.reshape(pose.rows, pose.columns) > 0.5
+    return bool((above & foot).any())
+
+
+def off_their_rows(pose: BoardPose, cells: Cells) -> float:
+    """In rows: how far above or below its place a resting tile lies, at worst."""
+    down = transform(np.linalg.inv(pose.homography), cells.centres)[:, 1]
+    off = np.abs(down - np.arange(len(down)) // pose.columns)
+    return float((off * resting(pose, cells) * (1 - cells.under_hand)).max())
+
+
+def spread(pose: BoardPose) -> BoardPose:
+    """On the same foot, with two rows where there were three."""
+    rows = np.array([[1, 0, 0], [0, 1.5, (1 - pose.rows) / 2], [0, 0, 1]])
+    return replace(pose, homography=pose.homography @ rows)
 
 
 def _at_foot(pose: BoardPose) -> Points:

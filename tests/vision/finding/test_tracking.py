@@ -41,7 +41,7 @@ def test_the_grid_stays_when_a_pattern_takes_the_place_of_the_upper_rows(first):
     assert view.board[21:] == first.board[21:]
 
 
-@pytest.mark.parametrize("top", [-1.0, 1.0])
+@pytest.mark.parametrize("top", [-1.0, 1.0, 1.5, 1.9, 2.2])
 def test_tiles_draw_rows_that_were_guessed_wrong_to_where_they_lie(first, top):
     image, pose = cv2.imread(PHOTOS[6]), first.pose
     corners = pose.project([(0, top), (6, top), (6, 5), (0, 5)])
