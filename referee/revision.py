@@ -9,7 +9,7 @@ import numpy as np
 
 from foureyes.engine.errors import InputError
 from foureyes.engine.grid import EMPTY
-from foureyes.referee.history import SET, Deed, Layout, Time
+from foureyes.referee.history import SET, START, Deed, Layout, Time
 from foureyes.referee.hypothesis import LEFT_OVER, VERDICTS, Hypothesis, resting
 from foureyes.referee.likelihood import Evidence, log_sigmoid
 from foureyes.referee.priors import ANOTHER_MOVE, MARGIN, REVISITED, SURPRISE, TAKE_BACK
@@ -102,12 +102,15 @@ def miscounted(held: Hypothesis, time: Time) -> Iterator[Hypothesis]:
     """The same with another player's turn, if this view has lost the thread of the game."""
     history = held.history
     new = [i for i, ply in enumerate(history.plies) if i and ply.deed.time == time]
-    rejoined = [i for i in new if i in history.starts and any(history.plies[i].deed.layout)]
+    # A board that is joined, or taken as it stands, may have gained any number of pieces.
+    afresh = [i for i in new if history.plies[i].deed.action.name in (START, SET)]
+    afresh = [i for i in afresh if any(history.plies[i].deed.layout)]
     moves = [i for i in new if history.plies[i].mover]
-    if not held.referee.board_tells_turn and (rejoined or len(moves) > 2):
-        at = rejoined[-1] + 1 if rejoined else moves[0]
-        before = history.plies[at - 1]
-        other = before.referee.player % (history.setup.settings.players or 2) + 1
+    if held.referee.board_tells_turn or not (afresh or len(moves) > 2):
+        return
+    at = afresh[-1] + 1 if afresh else moves[0]
+    before, players = history.plies[at - 1], history.setup.settings.players or 2
+    for other in set(range(1, players + 1)) - {before.referee.player}:
         turn = Deed(Action("turn", other), time, before.deed.layout, follows=True)
         with suppress(InputError):
             revised = history.rewritten(at, [turn, *history.deeds(at)])
