@@ -39,7 +39,7 @@ def painted(board):
 
 @pytest.fixture(autouse=True)
 def reader_of_greys(monkeypatch):
-    def read(self, image, after=None):
+    def read(self, image, after=None, spares=False):
         board = tuple(abs(image[32::CELL, 32::CELL, :1] - GREYS).argmin(axis=2).ravel().tolist())
         if max(board) >= len(QUARTO.contents):
             return NoBoard("Point the camera at the board.")

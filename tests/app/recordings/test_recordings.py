@@ -43,7 +43,7 @@ def doubt_the_last_piece(monkeypatch):
     """It may be tall, and win, or short."""
     read = PaintedReader.read
 
-    def doubtful(self, image, after=None):
+    def doubtful(self, image, after=None, spares=False):
         view = read(self, image, after)
         cells = {3: ({16: 0.5, 14: 0.5}, 1)} if view.board[3] else None
         return replace(view, reading=reading_of(view.reading.grid, view.board, 0.9995, cells=cells))
