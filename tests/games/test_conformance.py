@@ -10,6 +10,9 @@ from foureyes.engine.errors import IllegalMoveError, InputError, NotationError
 from foureyes.engine.game import choose_rules
 from foureyes.games.registry import GAMES
 from foureyes.live.demo import Demo
+from foureyes.referee.protocol import Settings
+from foureyes.referee.table import Table
+from tests.referee.sight import photo_of
 
 # A round of QuadroPlace can go on for ever.
 LONGEST_GAME = 80
@@ -41,6 +44,23 @@ def test_random_games_pass_only_through_legal_boards(game):
                 assert outcome.winner in (None, *range(1, players + 1))
                 with pytest.raises(IllegalMoveError):
                     position.play(move)
+
+
+@pytest.mark.parametrize("seed", [0, 16, 28, 37])
+def test_a_game_in_which_moves_are_taken_back_is_followed_to_its_last_board(game, seed):
+    chance, table = random.Random(seed), Table(GAMES, Settings(game.grid.game))
+    position = game.start(game.rule_sets[0], 2)
+    boards = [position.board]
+    for count in range(1, 11):
+        after = position.play(chance.choice(position.legal_moves()))
+        if after.outcome():
+            break
+        position = position if chance.random() < 0.3 and 1 < count < 7 else after
+        boards += dict.fromkeys([after.board, position.board])
+    for frame, board in enumerate(boards):
+        said = table.see(photo_of(game.grid, board), frame, photo=True)
+        assert "illegal" not in [each.name for each in said]
+    assert table.state()["board"] == game.grid.format_board(position.board)
 
 
 def test_every_move_is_read_back_from_its_notation(game):
