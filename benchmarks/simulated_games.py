@@ -23,7 +23,6 @@ from foureyes.engine.quarto.rules import quartos
 from training.films.archive import Seen, StoredFilm, Truth
 from training.films.script import Script
 
-_FILMS = SEEDS["quarto"]
 Deal = NDArray[np.int64]
 """Shape (contents,): the content that stands in for each."""
 
@@ -65,9 +64,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=3000)
     parser.add_argument("--first", type=int, default=0, help="the first game's seed")
+    films = SEEDS["quarto"]
+    parser.add_argument("--films", type=int, default=len(films), help="how many lend their errors")
+    parser.add_argument("--first-seed", type=int, default=films.start, help="the first film's")
     options, totals = parser.parse_args(), Counter[str]()
     for game in range(options.first, options.first + options.games):
-        seed = _FILMS[game % len(_FILMS)]
+        seed = options.first_seed + game % options.films
         script, deal = dealt(_film(seed)[0], np.random.default_rng(game))
         hearing = referee(script, observed(seed, deal, len(script.beats)), 1, answering=False)
         counts = tally(script, hearing, None)
