@@ -168,7 +168,8 @@ def _is_empty(found: Detection) -> bool:
 
 
 def find(image: Image, kinds: Sequence[BoardKind]) -> Detection | None:
-    best, most = None, _ACCEPTED
+    best: Detection | None = None
+    most = _ACCEPTED
     for count, candidate in enumerate(finder.candidates(image, kinds), 1):
         dwarfed = best and candidate.pose.cell_pixels < _DWARFED * best.pose.cell_pixels
         shape = candidate.pose.rows, candidate.pose.columns

@@ -74,7 +74,8 @@ def _spares_of(view: View) -> Spares:
 def _steadied(now: Spares, before: Spares, same: Points, untouched: Points) -> Spares:
     """Where the pixels are as they were, so is the spare, and both looks at it count."""
     shares = same / np.maximum(same.sum(axis=1, keepdims=True), 1)
-    chances = now.chances + (shares @ before.chances - now.chances) / 2 * same.any(axis=1)[:, None]
+    twice = shares.sum(axis=1, keepdims=True)
+    chances = now.chances + (shares @ before.chances - now.chances) / 2 * twice
     missed = untouched & ~same.any(axis=0) & (before.chances.sum(axis=1) > 1 - CLEAR)
     points = np.vstack([now.points, before.points[missed]])
     return Spares(points, np.vstack([chances, before.chances[missed] / 2]))
