@@ -91,7 +91,9 @@ class Follower:
         return scene if scene and scene.image.shape == image.shape else None
 
     def _watch(self, scene: Scene, image: Image) -> None:
-        previous, shaking = scene.latest, scene.camera_moved
+        # A cut comes out of stillness. A quick hand crosses the table first.
+        previous = scene.latest
+        calm = not scene.camera_moved and self._now - self._table_stirred_at >= _SETTLE
         scene.follow(image)
         board, table = self._anchors or (scene.clear, scene.clear)
         changes = table.changes(scene.latest)
@@ -100,7 +102,7 @@ class Follower:
         if any_in(board.changes(scene.latest), scene.board):
             board, self._stirred_at = scene.latest, self._now
             jumped = any_in(previous.changes(scene.latest), scene.board)
-            self._jumps += 1 if jumped and not shaking else 2
+            self._jumps += 1 if jumped and calm else 2
         self._anchors = board, table
         view = self._observer.view
         spares = view is not None and view.kind.network.crop.standing

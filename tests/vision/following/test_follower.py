@@ -119,6 +119,13 @@ def test_a_hand_at_rest_is_looked_past_but_the_cells_by_it_are_not_judged():
     assert seen.covered is None
 
 
+def test_a_hand_that_reaches_the_board_in_one_frame_and_rests_is_no_cut():
+    scene = Scene()
+    scene.film(1 / RATE, lambda index: (540, 240))
+    (seen,) = scene.film(2, lambda index: (400, 240))
+    assert (seen.watched, seen.covered[39]) == (True, True)
+
+
 def test_a_hand_that_never_keeps_still_is_looked_past_too():
     scene = Scene()
     scene.reach_in()
