@@ -169,7 +169,8 @@ class Evidence:
         novelty = np.clip(total(novelty_features(seen), weights["novelty"]), 0, 1)
         change = total(change_features(seen), weights["change"]) + np.zeros(grid.size)
         # Where the cell or the viewpoint has changed, the last reading is no guide to this one.
-        fresh = np.maximum(np.tanh(change / 2), novelty_features(seen)["camera moved"])
+        # A camera that sways in the hand keeps its viewpoint, and its mistakes.
+        fresh = np.maximum(np.tanh(change / 2), seen.drift is None)
         repeats = 1 - np.maximum(np.maximum(novelty, fresh), seen.new_reader)
         presence = total(presence_features(seen), weights["presence"]) * ~covered
         taken = None
