@@ -20,7 +20,7 @@ from foureyes.vision.sources.pictures import read_picture
 from training.films.camcorder import Camcorder
 from training.films.clips import RATE, write_video
 from training.films.distractions import Glare
-from training.labels import read_labels
+from training.labels import to_hand
 
 _SECONDS, _LONGER_SIDE = 6, 960
 _ACTS = frozenset({"placed", "moved", "jumped", "swapped", "pushed", "taken_back", "illegal"})
@@ -48,9 +48,7 @@ def main() -> None:
     parser.add_argument("--labels", type=Path, required=True)
     parser.add_argument("--split")
     options, counts = parser.parse_args(), Counter[str]()
-    labels = [
-        label for label in read_labels(options.labels) if options.split in (None, label.split)
-    ]
+    labels = to_hand(options.labels, options.folder, options.split)
     with tempfile.TemporaryDirectory() as scratch:
         video = Path(scratch) / "shaken.mp4"
         for seed, label in enumerate(labels):

@@ -17,7 +17,7 @@ from foureyes.games.registry import GAMES
 from foureyes.vision.reading.view import View
 from foureyes.vision.sources.frames import Image
 from foureyes.vision.sources.pictures import read_picture
-from training.labels import Label, compare, facts_of, read_labels
+from training.labels import Label, compare, facts_of, to_hand
 from training.render.sensor import compress
 
 Stress = Callable[[Image], tuple[Any, Points]]
@@ -64,9 +64,7 @@ def main() -> None:
     parser.add_argument("--split")
     options = parser.parse_args()
     reader, totals = GAMES.reader(), defaultdict[str, Counter[str]](Counter)
-    for label in read_labels(options.labels):
-        if options.split not in (None, label.split):
-            continue
+    for label in to_hand(options.labels, options.folder, options.split):
         picture = read_picture(options.folder / label.file)
         clean = reader.read(picture.image)
         for name, stress in STRESSES.items():

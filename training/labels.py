@@ -79,6 +79,12 @@ def read_labels(path: Path) -> list[Label]:
     return labels
 
 
+def to_hand(labels: Path, folder: Path, split: str | None) -> list[Label]:
+    """Those of one split, or of all, whose pictures are in the folder."""
+    chosen = (label for label in read_labels(labels) if split in (None, label.split))
+    return [label for label in chosen if (folder / label.file).exists()]
+
+
 def compare(label: Label, view: View, corners: Points) -> tuple[Counter[str], list[str]]:
     """Counts for one reported board, whose `corners` are in the label's pixels, and its errors."""
     grid = view.reading.grid
