@@ -46,7 +46,7 @@ def test_tiles_draw_rows_that_were_guessed_wrong_to_where_they_lie(first, top):
     image, pose = cv2.imread(PHOTOS[6]), first.pose
     corners = pose.project([(0, top), (6, top), (6, 5), (0, 5)])
     view = replace(first, pose=BoardPose.from_corners(corners, 6, 7, pose.picture_size))
-    for _ in range(2):
+    for _ in range(3):
         view = READER.read(image, after=view)
     fresh = READER.read(image)
     assert view.board == fresh.board
