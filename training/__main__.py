@@ -149,11 +149,7 @@ def evaluate(
     from training.evaluate import evaluate, summary
     from training.labels import read_labels
 
-    chosen = [
-        label
-        for label in read_labels(labels or folder / "labels.jsonl")
-        if split in (None, label.split)
-    ]
+    chosen = read_labels(labels or folder / "labels.jsonl", split)
     print("", *summary(evaluate(chosen, folder, GAMES.reader(game), overlays)), sep="\n")
 
 

@@ -68,7 +68,7 @@ def _parse(entry: dict, game: str) -> Label:
     )
 
 
-def read_labels(path: Path) -> list[Label]:
+def read_labels(path: Path, split: str | None = None) -> list[Label]:
     """A label that names no game is of the game that the file is named after."""
     labels = []
     for number, line in read_lines(path):
@@ -76,13 +76,12 @@ def read_labels(path: Path) -> list[Label]:
             labels.append(_parse(json.loads(line), path.stem))
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"{path}, line {number}: not a label ({error!r})") from error
-    return labels
+    return [label for label in labels if split in (None, label.split)]
 
 
 def to_hand(labels: Path, folder: Path, split: str | None) -> list[Label]:
     """Those of one split, or of all, whose pictures are in the folder."""
-    chosen = (label for label in read_labels(labels) if split in (None, label.split))
-    return [label for label in chosen if (folder / label.file).exists()]
+    return [label for label in read_labels(labels, split) if (folder / label.file).exists()]
 
 
 def compare(label: Label, view: View, corners: Points) -> tuple[Counter[str], list[str]]:
