@@ -3,6 +3,7 @@
 The names in `__all__` are the whole public API. Each is imported when it is first used.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,10 @@ if TYPE_CHECKING:
     from foureyes.api.verdict import Verdict, WinningGroup, read
     from foureyes.engine.errors import InputError
     from foureyes.games.advice import Advice
+
+# ONNX Runtime reads this as it is imported. Otherwise it stores a device id and queues usage
+# reports to Microsoft. Every module of ours is imported after this one.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 __all__ = [
     "Advice",

@@ -23,6 +23,8 @@ def load(name: str) -> Any:
     """An `onnxruntime.InferenceSession`, which any thread may run."""
     import onnxruntime
 
+    # For a program that imported it before `foureyes` could turn its telemetry off.
+    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     options.intra_op_num_threads = min(_MOST_THREADS, cores or 1)
