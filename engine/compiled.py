@@ -1,12 +1,18 @@
 """Compile search code with numba, and keep the result from one run to the next.
 
 Importing this module is cheap: numba is loaded by the first use of `compiled`.
+
+numba runs whatever its cache holds, so a file that a power cut has damaged would crash every later
+run. Each file therefore gets a seal, which is an empty file named after its checksum, and a file
+with no matching seal is deleted before numba sees it.
 """
 
 import hashlib
 import inspect
 import os
+import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,6 +22,8 @@ import platformdirs
 F = TypeVar("F", bound=Callable[..., Any])
 
 _notices: list[Callable[[], None]] = []
+_folders_in_use: set[Path] = set()
+_CACHE_FILES = "*.nb[ic]"
 
 
 def when_compiling(notice: Callable[[], None]) -> None:
@@ -74,19 +82,67 @@ def compiled_part(function: F) -> F:
     return register_jitable(_nrt=False, error_model="numpy", no_cfunc_wrapper=True)(function)
 
 
+def cache_root() -> Path:
+    """The folder that holds all compiled code. It may be deleted at any time."""
+    root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("foureyes")
+    return Path(root, "searches")
+
+
+def discard_damaged(folder: Path) -> int:
+    """Delete the compiled files below `folder` that are not as written, and count them."""
+    count = 0
+    for path in list(folder.rglob(_CACHE_FILES)):
+        with suppress(OSError):
+            if not _seal_of(path).exists():
+                path.unlink()
+                count += 1
+    return count
+
+
+def _seal_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}.{zlib.crc32(path.read_bytes()):08x}")
+
+
+def _seal_new_files() -> None:
+    for folder in list(_folders_in_use):
+        for path in list(folder.rglob(_CACHE_FILES)):
+            with suppress(OSError):
+                _seal_of(path).touch()
+
+
 @cache
 def _listen_for_compilation() -> None:
     from numba.core import event
 
-    class Listener(event.Listener):
+    class Passes(event.Listener):
+        """Compiler passes run only for what is not in the cache."""
+
+        ran = False
+
         def on_start(self, _: object) -> None:
+            self.ran = True
             if _notices:
                 _notices.pop()()
 
         def on_end(self, _: object) -> None:
             pass
 
-    event.register("numba:run_pass", Listener())
+    class Lock(event.Listener):
+        """numba holds its re-entrant lock until it has saved what it compiled."""
+
+        depth = 0
+
+        def on_start(self, _: object) -> None:
+            self.depth += 1
+
+        def on_end(self, _: object) -> None:
+            self.depth = max(0, self.depth - 1)
+            if passes.ran and not self.depth:
+                passes.ran = False
+                _seal_new_files()
+
+    event.register("numba:run_pass", passes := Passes())
+    event.register("numba:compiler_lock", Lock())
 
 
 @cache
@@ -94,5 +150,7 @@ def _cache_folder(package: Path) -> Path:
     # numba notices a change only in a function's own file, and would keep stale copies of what
     # that function calls. So any change to the package gets a new folder.
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(package.glob("*.py"))))
-    root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("foureyes")
-    return Path(root, "compiled", f"{package.name}-{digest.hexdigest()[:12]}")
+    folder = cache_root() / f"{package.name}-{digest.hexdigest()[:12]}"
+    discard_damaged(folder)
+    _folders_in_use.add(folder)
+    return folder

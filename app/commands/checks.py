@@ -11,6 +11,8 @@ from importlib import import_module
 from importlib.metadata import version
 from typing import Literal
 
+from foureyes.engine.compiled import cache_root, discard_damaged
+from foureyes.engine.wording import counted
 from foureyes.games.registry import GAMES
 from foureyes.models.loader import load, model_names, weights
 
@@ -20,7 +22,7 @@ Results = Iterator[tuple[Status, str]]
 # The follower reads a settled board a few times, and a verdict should come within a second.
 _SLOW_SECONDS = 0.3
 _TIMED_READS = 3
-_LIBRARIES = ("av", "cv2", "numba", "numpy", "onnxruntime", "PIL", "pi_heif")
+_LIBRARIES = ("av", "cv2", "numba", "numpy", "onnxruntime", "PIL", "pillow_heif")
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ def findings() -> Iterator[Finding]:
         "cameras": _cameras,
         "speech": _speech,
         "records": _records,
+        "search": _search,
         "models": _models,
         "speed": _speed,
     }
@@ -93,6 +96,14 @@ def _records() -> Results:
         yield "warning", f"games cannot be saved in {folder}: {error.strerror}"
     else:
         yield "ok", f"games are saved in {folder}"
+
+
+def _search() -> Results:
+    if damaged := discard_damaged(cache_root()):
+        removed = f"removed {counted(damaged, 'damaged file')} from {cache_root()}"
+        yield "warning", f"{removed}, so the next advice will compile the search again"
+    else:
+        yield "ok", f"the compiled search is kept in {cache_root()}"
 
 
 def _models() -> Results:

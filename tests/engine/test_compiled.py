@@ -47,3 +47,16 @@ def test_code_runs_where_no_cache_can_be_written(run, tmp_path, monkeypatch):
         (tmp_path / name).touch()
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     assert run(1) == (42, True)
+
+
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+@pytest.mark.parametrize(
+    "damage",
+    [lambda _: b"", lambda data: data[: len(data) // 2].ljust(len(data), b"\0")],
+    ids=["emptied", "zeroed"],
+)
+def test_a_damaged_cache_is_compiled_again_and_then_kept(run, tmp_path, suffix, damage):
+    run(1)
+    (path,) = (tmp_path / "cache").rglob(f"*.{suffix}")
+    path.write_bytes(damage(path.read_bytes()))
+    assert [run(1), run(1)] == [(42, True), (42, False)]

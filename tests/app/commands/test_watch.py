@@ -218,6 +218,6 @@ def test_the_doctor_goes_on_past_a_broken_part(run, demos, monkeypatch):
     outcome = run("doctor", "--json")
     statuses = {line["check"]: line["status"] for line in outcome.lines}
     assert outcome.status == 2
-    assert list(statuses) == ["install", "cameras", "speech", "records", "models", "speed"]
+    assert " ".join(statuses) == "install cameras speech records search models speed"
     assert (statuses["install"], statuses["cameras"]) == ("failed", "warning")
     assert "quarto picture is read in" in outcome.lines[-1]["message"]
