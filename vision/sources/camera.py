@@ -1,5 +1,6 @@
 """Frames from a webcam or a network stream, as they happen."""
 
+import errno
 import os
 import sys
 import threading
@@ -18,6 +19,7 @@ from foureyes.vision.sources.devices import Device, list_cameras, number_of
 from foureyes.vision.sources.frames import Frame, Image
 
 STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "srt", "tcp", "udp")
+_TLS_PORTS = {"https": 443, "rtsps": 322}
 # A webcam in a dim room still gives five frames a second, and Wi-Fi hiccups pass within two.
 STALL_SECONDS = 3.0
 _RETRY_SECONDS = 1.0
@@ -66,15 +68,16 @@ class Camera:
 
     It is first opened by the caller's thread, since macOS asks for permission only on the main
     one. If that fails it raises `CameraError`, or with `patient` waits for the camera to appear.
+    A `trusted` stream is read whatever certificate it shows.
     """
 
     photos = False
     finished = False
 
-    def __init__(self, address: int | str, *, patient: bool = False) -> None:
+    def __init__(self, address: int | str, *, patient: bool = False, trusted: bool = False) -> None:
         self.name = f"camera {address}" if isinstance(address, int) else _without_secrets(address)
         self._connect: Callable[[], Images] = (
-            _Webcam(address) if isinstance(address, int) else partial(_stream, address)
+            _Webcam(address) if isinstance(address, int) else partial(_stream, address, trusted)
         )
         self._newest = Newest()
         self._closed = threading.Event()
@@ -187,16 +190,18 @@ def _captured(number: int) -> Images:
         capture.release()
 
 
-def _stream(url: str) -> Images:
+def _stream(url: str, trusted: bool) -> Images:
     import av
 
-    from foureyes.vision.sources.video import upright_image
+    from foureyes.vision.sources.video import ANY_TITLE, upright_image
 
     name = _without_secrets(url)
     # The defaults study a stream for five seconds before they give its first frame.
     options = {"rtsp_transport": "tcp", "analyzeduration": "500000"}
+    if trusted:
+        options["tls_verify"] = "0"
     try:
-        with av.open(url, options=options, timeout=STALL_SECONDS) as container:
+        with av.open(url, options=options, timeout=STALL_SECONDS, **ANY_TITLE) as container:
             if not container.streams.video:
                 raise CameraError(f"{name} holds no video")
             pixel_shape = container.streams.video[0].sample_aspect_ratio
@@ -216,8 +221,29 @@ def _stream(url: str) -> Images:
         raise CameraError(f"the stream {name} has stalled") from error
     except (av.FFmpegError, OSError) as error:
         cause = (error.strerror or "unknown error").lower()
+        if error.errno == errno.EIO and not trusted and (fault := _certificate_fault(url)):
+            cause = f"its certificate is refused ({fault}). If it is yours, add --trust-camera"
         raise CameraError(f"the stream {name} cannot be read: {cause}") from error
     raise CameraError(f"the stream {name} has ended")
+
+
+def _certificate_fault(url: str) -> str | None:
+    """What is wrong with an encrypted stream's certificate. FFmpeg says only "I/O error"."""
+    import socket
+    import ssl
+
+    parts = urlsplit(url)
+    if parts.scheme not in _TLS_PORTS:
+        return None
+    try:
+        address = parts.hostname, parts.port or _TLS_PORTS[parts.scheme]
+        with socket.create_connection(address, STALL_SECONDS) as plain:
+            ssl.create_default_context().wrap_socket(plain, server_hostname=parts.hostname).close()
+    except ssl.SSLCertVerificationError as error:
+        return error.verify_message
+    except (OSError, ValueError):
+        pass
+    return None
 
 
 def _without_secrets(url: str) -> str:

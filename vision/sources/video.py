@@ -31,15 +31,15 @@ _WIDEST = 4
 _TEXT_FORMATS = frozenset({"tty", "bin", "xbin", "adf", "idf"})
 # Before PyAV 19, a title that is not UTF-8 fails the whole file without this argument. From 19 on,
 # which pip picks on Python 3.12, the argument is gone.
-_ANY_TITLE: dict[str, Any] = {"metadata_errors": "replace"}
+ANY_TITLE: dict[str, Any] = {"metadata_errors": "replace"}
 if int(av.__version__.partition(".")[0]) >= 19:
-    _ANY_TITLE = {}
+    ANY_TITLE = {}
 
 
 def open_container(path: Path) -> InputContainer:
     """Raises `av.FFmpegError`."""
     # A playlist must not make a local file reach out to the network.
-    return av.open(f"file:{path}", "r", options={"protocol_whitelist": "file"}, **_ANY_TITLE)
+    return av.open(f"file:{path}", "r", options={"protocol_whitelist": "file"}, **ANY_TITLE)
 
 
 class Video:

@@ -1,4 +1,6 @@
+import io
 import socket
+import ssl
 import threading
 import time
 from contextlib import closing
@@ -8,6 +10,7 @@ import av
 import numpy as np
 import pytest
 
+from foureyes.server.phone import certificate
 from foureyes.vision.sources import camera as cameras
 from foureyes.vision.sources.camera import Camera, CameraError, Newest
 from foureyes.vision.sources.pictures import encode_jpeg
@@ -27,15 +30,29 @@ def eventually(condition):
         time.sleep(0.01)
 
 
+def clip_with_a_latin_1_title():
+    with av.open(clip := io.BytesIO(), "w", "flv") as container:
+        container.metadata["title"] = "CamXra"
+        video = container.add_stream("flv", 10, width=64, height=48)
+        for frame in [av.VideoFrame.from_ndarray(IMAGE) for _ in range(3)] + [None]:
+            container.mux(video.encode(frame))
+    return clip.getvalue().replace(b"CamXra", "Caméra".encode("latin-1"))
+
+
 @pytest.fixture
-def stream():
+def stream(request, tmp_path):
     """A network camera on the loopback, which sends nothing while `flowing` is clear."""
+    scheme = getattr(request, "param", "http")
     flowing, done = threading.Event(), threading.Event()
     part = b"--part\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%s\r\n"
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             self.send_response(200)
+            if self.path.endswith("titled"):
+                self.end_headers()
+                self.wfile.write(clip_with_a_latin_1_title())
+                return
             self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=part")
             self.end_headers()
             jpeg = encode_jpeg(IMAGE)
@@ -49,9 +66,13 @@ def stream():
                         return
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        if scheme == "https":
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(certificate(tmp_path, []))
+            server.socket = context.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         flowing.set()
-        yield f"http://127.0.0.1:{server.server_port}/video", flowing
+        yield f"{scheme}://127.0.0.1:{server.server_port}/video", flowing
         done.set()
         server.shutdown()
 
@@ -80,6 +101,25 @@ def test_a_stream_of_undecodable_pictures_is_refused(stream, monkeypatch):
     monkeypatch.setattr(cameras, "_KEYFRAME_SECONDS", 0.2)
     with pytest.raises(CameraError, match="no picture that can be decoded"):
         Camera(f"{stream[0]}/garbled")
+
+
+def test_a_streams_title_may_be_in_any_encoding(stream):
+    with closing(Camera(f"{stream[0]}/titled")) as camera:
+        assert camera.take(30).image.shape == IMAGE.shape
+
+
+@pytest.mark.parametrize("stream", ["https"], indirect=True)
+def test_a_self_signed_camera_is_named_as_such_and_can_be_trusted(stream, monkeypatch):
+    def verifying(url, options, opener=av.open, **more):
+        """As PyAV does by itself from version 19."""
+        return opener(url, options={"tls_verify": "1"} | options, **more)
+
+    if int(av.__version__.partition(".")[0]) < 19:
+        monkeypatch.setattr(av, "open", verifying)
+    with pytest.raises(CameraError, match=r"self.signed.*--trust-camera"):
+        Camera(stream[0])
+    with closing(Camera(stream[0], trusted=True)) as camera:
+        assert camera.take(30).image.shape == IMAGE.shape
 
 
 def test_a_protocol_that_pyav_lacks_is_named_as_the_cause(monkeypatch):
