@@ -166,9 +166,9 @@ def _open(file: BinaryIO, name: str) -> Pillow.Image:
     # Naming a format that is not loaded makes Pillow import all that it knows, which is slow.
     formats: tuple[str, ...] = _FORMATS
     if head[4:8] == b"ftyp" and head[8:] in _HEIF_BRANDS:
-        import pi_heif
+        import pillow_heif
 
-        pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+        pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
         formats = ("HEIF", "AVIF")
     opened = Pillow.open(file, formats=formats)
     if opened.width * opened.height > MAX_MEGAPIXELS * 1e6:
@@ -212,10 +212,10 @@ def _reduced_without_pillow(file: BinaryIO, kind: str, factor: int) -> Pillow.Im
     """Pillow holds several copies of these formats: 780 MB for a 48-megapixel WebP."""
     file.seek(0)
     if kind == "HEIF":
-        import pi_heif
+        import pillow_heif
 
         # The array only borrows the decoder's memory, which must outlive it.
-        decoder = pi_heif.open_heif(file, bgr_mode=True)
+        decoder = pillow_heif.open_heif(file, bgr_mode=True)
         pixels = np.asarray(decoder)
     else:
         pixels = np.asarray(
