@@ -12,7 +12,7 @@ from foureyes import terminal
 from foureyes.engine.compiled import when_compiling
 from foureyes.engine.errors import InputError
 from foureyes.engine.wording import phrase
-from foureyes.languages import ENGLISH
+from foureyes.languages import ENGLISH, chosen_language
 
 # Each is the function of the same name in the module of the same name under `commands`. Only the
 # one that is run gets imported, so the list of commands appears at once.
@@ -44,6 +44,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         if arguments and arguments[0] in COMMANDS:
             _run(arguments[0], arguments[1:])
+        elif not arguments:
+            _welcome()
+            sys.exit(0)
         else:
             _list_commands(arguments)
     except InputError as error:
@@ -57,6 +60,21 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(terminal.BAD_INPUT)
 
 
+def _welcome() -> None:
+    terminal.speak_in(chosen_language(None, system=True))
+    terminal.say(phrase("foureyes watches a real game through a camera, and referees it."))
+    terminal.say()
+    steps = {
+        "demo --page": phrase("Start here: see a game refereed. It needs no camera."),
+        "watch": phrase("Referee your own game with a webcam."),
+        "watch --phone": phrase("The same, with a phone as the camera."),
+        "doctor": phrase("Check this computer if something does not work."),
+        "--help": phrase("List every command."),
+    }
+    for command, purpose in steps.items():
+        terminal.say(f"  foureyes {command:<16}{terminal.in_words(purpose)}")
+
+
 def _run(name: str, arguments: list[str]) -> None:
     # Going through the group of commands would load Typer's validators before the command's help
     # could be shown, which doubles the wait.
@@ -68,7 +86,7 @@ def _run(name: str, arguments: list[str]) -> None:
 
 def _list_commands(arguments: list[str]) -> None:
     application = _application()
-    application.callback(no_args_is_help=True, context_settings=_HELP)(_foureyes)
+    application.callback(context_settings=_HELP)(_foureyes)
     for name, summary in COMMANDS.items():
         application.command(name, short_help=summary)(lambda: None)
     application(arguments, prog_name="foureyes")

@@ -28,6 +28,14 @@ def test_each_command_is_listed_and_has_an_example(run, command):
     assert f"  foureyes {command}" in run(command, "--help").out.partition("Examples:")[2]
 
 
+def test_with_no_arguments_it_says_what_to_type_first_in_the_systems_language(run, monkeypatch):
+    outcome = run()
+    assert outcome.status == 0
+    assert "foureyes demo --page     Start here" in outcome.out.splitlines()[2]
+    monkeypatch.setenv("LANGUAGE", "fr")
+    assert "Pour commencer" in run().out
+
+
 def test_the_version_is_printed(run):
     assert run("--version").out == f"foureyes {version('foureyes')}\n"
 
