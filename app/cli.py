@@ -1,5 +1,7 @@
 """The `foureyes` command."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -37,6 +39,8 @@ _HELP = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command, and exit with its status."""
+    if arguments is None:
+        _tune_process()
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     terminal.tolerate_any_encoding()
     terminal.speak_in(ENGLISH)
@@ -60,6 +64,15 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(terminal.BAD_INPUT)
 
 
+def _tune_process() -> None:
+    """Settings for a quick start and end, which only the owner of a process may choose."""
+    # NumPy and OpenCV each start a pool of spinning threads, which our small matrices do not need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make many objects and no garbage, and at the end the system frees all the memory.
+    gc.set_threshold(10_000)
+    atexit.register(gc.freeze)
+
+
 def _welcome() -> None:
     terminal.speak_in(chosen_language(None, system=True))
     terminal.say(phrase("foureyes watches a real game through a camera, and referees it."))
@@ -76,8 +89,6 @@ def _welcome() -> None:
 
 
 def _run(name: str, arguments: list[str]) -> None:
-    # Going through the group of commands would load Typer's validators before the command's help
-    # could be shown, which doubles the wait.
     function, application = name.replace("-", "_"), _application()
     module = import_module(f"foureyes.commands.{function}")
     application.command(context_settings=_HELP)(getattr(module, function))

@@ -7,7 +7,6 @@ run. Each file therefore gets a seal, which is an empty file named after its che
 with no matching seal is deleted before numba sees it.
 """
 
-import hashlib
 import inspect
 import os
 import zlib
@@ -16,8 +15,6 @@ from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
-
-import platformdirs
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -84,6 +81,8 @@ def compiled_part(function: F) -> F:
 
 def cache_root() -> Path:
     """The folder that holds all compiled code. It may be deleted at any time."""
+    import platformdirs
+
     root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("foureyes")
     return Path(root, "searches")
 
@@ -147,6 +146,8 @@ def _listen_for_compilation() -> None:
 
 @cache
 def _cache_folder(package: Path) -> Path:
+    import hashlib
+
     # numba notices a change only in a function's own file, and would keep stale copies of what
     # that function calls. So any change to the package gets a new folder.
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(package.glob("*.py"))))
