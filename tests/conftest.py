@@ -19,6 +19,14 @@ def in_english(monkeypatch):
     monkeypatch.setenv("LANGUAGE", "en")
 
 
+@pytest.fixture(autouse=True)
+def own_tokens(monkeypatch, tmp_path_factory):
+    """Not those of whoever runs the tests."""
+    monkeypatch.delenv("FOUREYES_TOKEN", raising=False)
+    key = tmp_path_factory.getbasetemp() / "keys/page.key"
+    monkeypatch.setattr("foureyes.server.access.key_file", lambda: key)
+
+
 @pytest.fixture
 def fourth_game(monkeypatch):
     """The one line that adds a game."""

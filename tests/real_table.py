@@ -2,11 +2,9 @@
 
 from contextlib import ExitStack, contextmanager
 
-import httpx
-
 from foureyes.referee.protocol import Settings
 from foureyes.vision.sources.frames import Frame
-from tests.app.conftest import PATIENCE, Live
+from tests.app.conftest import Live
 
 
 class Table(Live):
@@ -16,17 +14,16 @@ class Table(Live):
         self.until(lambda: self.watcher.frame is frame)
 
     def post(self, path, **message):
-        return self.client.post(path, json=message)
+        return self.page.post(path, json=message)
 
     @property
     def state(self):
-        return self.client.get("/state").json()
+        return self.page.get("/state").json()
 
 
 @contextmanager
 def real_table():
     with ExitStack() as stack:
         table = Table(stack, Settings())
-        client = httpx.Client(base_url=table.server.url, timeout=PATIENCE, trust_env=False)
-        table.client = stack.enter_context(client)
+        table.page = table.client()
         yield table

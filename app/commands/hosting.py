@@ -50,12 +50,9 @@ def hosted(
             phone_url=server.phone_url,
         )
     )
-    if server.phone_url:
-        _invite_phone(server.phone_url, server.other_phone_urls)
-    terminal.note(phrase("The page is at {url} (Ctrl-C stops).", url=server.url))
-    if browser:
-        # Some browsers do not return until they are closed.
-        threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
+    invite(server, browser=browser)
+    terminal.note(phrase("For a second screen: {url}", url=server.viewer_url("screen")))
+    terminal.note(phrase("For a stream's overlay: {url}", url=server.viewer_url("overlay")))
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with closing(watcher), closing(preloader):
@@ -71,6 +68,17 @@ def hosted(
             )
     finally:
         signal.signal(signal.SIGTERM, before)
+
+
+def invite(server: Server, *, browser: bool) -> None:
+    """Print the page's links, and with `browser` open it."""
+    if server.phone_url:
+        _invite_phone(server.phone_url, server.other_phone_urls)
+    terminal.note(phrase("The page is at {url} (Ctrl-C stops).", url=server.url))
+    if browser:
+        # Some browsers do not return until they are closed.
+        link = server.single_use_url()
+        threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
 
 
 def _invite_phone(url: str, others: list[str]) -> None:

@@ -1,7 +1,7 @@
 // Ask for advice, for one turn or for all. The search runs while the picture goes on.
 
 import { byId, html, redraw, sentence } from "./dom.js";
-import { gameOf } from "./games.js";
+import { actorOf, adviseThisTurn, gameOf } from "./games.js";
 import { marked, t } from "./language.js";
 import { post } from "./server.js";
 import { onChange, store, update } from "./store.js";
@@ -10,26 +10,18 @@ const VALUES = { win: marked("Proven win"), draw: marked("Proven draw"), loss: m
 const SLOW = marked("The very first search is compiled, which takes a while.");
 const always = byId("always-advise");
 
-/** The player whose turn advice was asked for. */
-let asker = null;
 let asked = null;
 let busy = false;
 
-const actorOf = (state) => gameOf(state)?.actor?.(state) ?? state.player;
 const allowed = (state) => state.game && !state.strict && !state.over;
 
 /** What the advice depends on, or null if none is wanted. */
 function question(state) {
   const actor = actorOf(state);
-  if (asker !== actor) asker = null;
-  if (!allowed(state) || actor === state.computer.player || !(asker || always.checked)) return null;
+  if (store.asker !== actor) store.asker = null;
+  if (!allowed(state) || actor === state.computer.player || !(store.asker || always.checked)) return null;
   const { board, rules, details, names, eighths, page } = state;
   return JSON.stringify([board, rules, actor, details.hand, store.hand, store.holder, names, eighths, page.language]);
-}
-
-export function adviseThisTurn() {
-  asker = actorOf(store.state);
-  update();
 }
 
 async function ask(key) {

@@ -14,3 +14,6 @@ export function ask(question, choices) {
     dialog.addEventListener("close", () => answer(dialog.returnValue || null), { once: true });
   });
 }
+
+/** Before anything that ends a game or discards work. `label` says what the button will do. */
+export const confirmed = async (question, label) => Boolean(await ask(question, [["yes", label]]));

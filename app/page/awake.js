@@ -1,17 +1,22 @@
 // Keep the screen on while foureyes runs. A phone that sleeps stops filming, and a laptop stops all.
 
-import { onChange, store } from "./store.js";
+import { onChange, store, update } from "./store.js";
 
 /** A promise of the lock, from when it is asked for until it is lost. */
 let held = null;
 
 function keepAwake() {
   if (held || document.hidden || !store.connected) return;
-  held = navigator.wakeLock?.request("screen").then((lock) => {
+  // Safari has the lock from 16.4, and any browser may refuse it to save its battery.
+  held = (navigator.wakeLock?.request("screen") ?? Promise.reject()).then((lock) => {
     // The browser takes it away whenever the page is hidden.
     lock.addEventListener("release", () => (held = null));
+    if (store.maySleep) update({ maySleep: false });
     return lock;
-  }, () => (held = null));
+  }, () => {
+    held = null;
+    if (!store.maySleep) update({ maySleep: true });
+  });
 }
 
 document.addEventListener("visibilitychange", keepAwake);

@@ -30,11 +30,13 @@ onChange((state) => {
   setText(byId("prompt"), state.profile.teaching ? t("Show me your set.") : short(state.prompt));
   byId("banner").classList.toggle("over", state.over);
 
-  const lost = !store.connected && t("foureyes has stopped or is out of reach. Trying again.");
+  const lost = !store.connected && (store.refusal || t("foureyes has stopped or is out of reach. Trying again."));
   const { fault, question, unclear, feed, computer } = state;
+  const sleepy = store.filming && store.maySleep && !fault && !question
+    && t("This browser cannot keep the screen on. Turn off Auto-Lock in the device's settings, or filming will stop.");
   // What must be answered or mended has the room to itself.
   const said = fault || question ? [] : remarks(state);
-  redraw(byId("notices"), [lost, fault, question, unclear, feed.trouble, computer.message, said], () => [
+  redraw(byId("notices"), [lost, sleepy, fault, question, unclear, feed.trouble, computer.message, said], () => [
     question && html("p", { class: "notice doubt question" }, html("strong", {}, short(question.message)),
       question.options.map((option, index) => html("button",
         { class: "primary", onclick: () => actOnce("answer", "/answer", { option }) }, short(question.labels[index])))),
@@ -43,6 +45,7 @@ onChange((state) => {
     notice("fault", t("Not allowed."), short(fault?.message), html(
       "button", { class: "quiet", onclick: () => actOnce("accept", "/accept") }, t("Play on as it stands"))),
     notice("doubt", t("Camera."), feed.trouble),
+    notice("doubt", t("Camera."), sleepy),
     notice("doubt", t("Unclear."), !feed.trouble && unclear),
     notice("computer", t("Computer:"), computer.message),
   ]);

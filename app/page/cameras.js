@@ -1,16 +1,18 @@
 // Choose what the referee looks at: a camera of the computer, or this device's.
 
-import { byId, html, setText } from "./dom.js";
+import { byId, html, setText, toast } from "./dom.js";
 import { t } from "./language.js";
 import { film } from "./own-camera.js";
-import { act } from "./server.js";
+import { act, get } from "./server.js";
 import { onChange, store } from "./store.js";
 
 const dialog = byId("cameras");
 
 byId("open-cameras").addEventListener("click", async () => {
   dialog.showModal();
-  const { cameras } = await (await fetch("/cameras")).json();
+  const [{ cameras }, { token }] = await Promise.all([get("/cameras", 0), get("/viewer-token")])
+    .catch((error) => toast(error.message) ?? [{ cameras: [] }, {}]);
+  for (const page of token ? ["screen", "overlay"] : []) byId(`${page}-link`).href = `/${page}?token=${token}`;
   const choose = async (number) => await act("/camera", { number }) && dialog.close();
   byId("camera-list").replaceChildren(...cameras.map(({ number, name }) =>
     html("button", { onclick: () => choose(number) }, t("{name} (on the computer)", { name }))));

@@ -7,6 +7,8 @@
 // and as it needs: actor(state), standing(state, player), threats(state), decorate(state),
 // follow(state) at every change, and the flags timed, hiddenHands and boxesDiffer.
 
+import { store, update } from "./store.js";
+
 export const GAMES = {};
 
 /** Fetches the `panel.js` and `panel.css` of every game that the server knows. */
@@ -20,3 +22,7 @@ export async function loadGames() {
 }
 
 export const gameOf = (state) => GAMES[state.game];
+
+export const actorOf = (state) => gameOf(state)?.actor?.(state) ?? state.player;
+
+export const adviseThisTurn = () => update({ asker: actorOf(store.state) });

@@ -21,8 +21,8 @@ import "./settings.js";
 import "./table.js";
 import "./teaching.js";
 import "./voice.js";
+import { follow } from "./follow.js";
 import { loadGames } from "./games.js";
-import { follow } from "./server.js";
 import { store } from "./store.js";
 
 for (const button of document.querySelectorAll("[data-close]")) {
@@ -33,6 +33,6 @@ for (const button of document.querySelectorAll("[data-close]")) {
 for (const name of ["dragover", "drop"]) document.addEventListener(name, (event) => event.preventDefault());
 
 document.body.classList.toggle("read-only", store.readOnly);
-// The token is in a cookie by now, and should not linger in the address bar.
-history.replaceState(null, "", location.pathname);
+// The token is in a cookie by now. A player's should not linger in the address bar.
+if (!store.readOnly) history.replaceState(null, "", location.pathname);
 loadGames().then(follow);

@@ -2,8 +2,8 @@
 
 import { byId, redraw } from "./dom.js";
 import { arrowsOf, marksOf } from "./marks.js";
-import { badge, letterSize, markings, nameLabels } from "./overlay.js";
-import { pause } from "./server.js";
+import { badge, letterSize, markings, nameLabels } from "./markings.js";
+import { PATIENCE_MILLISECONDS, pause, within } from "./server.js";
 import { onChange, store } from "./store.js";
 
 const picture = byId("picture");
@@ -17,7 +17,7 @@ async function followPicture() {
         await pause(300);
         continue;
       }
-      const response = await fetch(`/picture?after=${shown}`);
+      const response = await fetch(`/picture?after=${shown}`, { signal: within(PATIENCE_MILLISECONDS) });
       if (!response.ok) throw new Error(response.statusText);
       if (response.status === 204) continue;
       shown = response.headers.get("X-Frame");

@@ -1,30 +1,12 @@
-// The people at the table: whose turn it is, the evening's score, and their buttons.
+// The players' cards and buttons.
 
+import { hasPeople, placeOf, playerCards } from "./cards.js";
 import { byId, html, redraw } from "./dom.js";
 import { gameOf } from "./games.js";
 import { marked, t } from "./language.js";
 import { withShortNames } from "./names.js";
 import { actOnce } from "./server.js";
 import { onChange, playerName, store } from "./store.js";
-
-const hasPeople = (state) => state.people.some(Boolean) || state.computer.seat;
-
-/** People keep their places from game to game. Bare numbers stay in order. */
-const placeOf = (state, player) => (hasPeople(state) ? state.seats[player - 1] : player);
-
-const inPlace = (state, players) => [...players].sort((a, b) => placeOf(state, a) - placeOf(state, b));
-
-function card(state, game, player) {
-  const ended = state.over || (game.timed && state.line.length);
-  const active = !ended && (game.actor?.(state) ?? state.player) === player;
-  const status = state.winner === player ? ["★", t("Winner")] : active && ["▶", t("To play")];
-  const wins = state.wins[state.seats[player - 1] - 1];
-  return html("div", { class: `player ${status ? "active" : ""}` },
-    html("strong", {}, playerName(state, player)),
-    status && html("small", { "aria-label": status[1] }, status[0], html("span", {}, ` ${status[1]}`)),
-    (state.draws > 0 || state.wins.some(Boolean)) && html("span", { class: "wins", title: t("Games won this evening") }, wins),
-    game.standing?.(state, player));
-}
 
 function button(state, { id, label, action, player }) {
   const call = action === "call";
@@ -57,13 +39,10 @@ onChange((state) => {
   const game = gameOf(state);
   byId("play").hidden = !game || Boolean(state.profile.teaching);
   if (!game) return;
-  const { details, names, seats, wins, draws, player, winner, over, controls } = state;
+  const { names, seats, player, controls } = state;
   const players = seats.map((_, index) => index + 1);
   const standing = [state.game, names, seats, state.computer.seat, player];
-  redraw(byId("players"), [standing, wins, draws, winner, over, details], () => [
-    inPlace(state, players).map((each) => card(state, game, each)),
-    draws > 0 && html("small", { class: "draws" }, t("Draws: {draws}", { draws })),
-  ]);
+  playerCards(byId("players"), state);
   if (store.readOnly) return;
   const calls = controls.filter((one) => one.action === "call").sort((a, b) => placeOf(state, a.player) - placeOf(state, b.player));
   const mending = controls.filter((one) => ["credit", "turn"].includes(one.action));

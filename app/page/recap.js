@@ -4,7 +4,7 @@ import { pastDiagram } from "./diagram.js";
 import { byId, html, redraw } from "./dom.js";
 import { t } from "./language.js";
 import { byCell } from "./marks.js";
-import { markedPhoto } from "./overlay.js";
+import { markedPhoto } from "./markings.js";
 import { onChange, store, update } from "./store.js";
 
 let dismissed = null;

@@ -4,7 +4,7 @@ import { pastDiagram } from "./diagram.js";
 import { byId, html, redraw, sentence, toast } from "./dom.js";
 import { marked, t } from "./language.js";
 import { byCell } from "./marks.js";
-import { markedPhoto } from "./overlay.js";
+import { markedPhoto } from "./markings.js";
 import { post } from "./server.js";
 import { onChange } from "./store.js";
 import { betterLine, tryAgain } from "./what-if.js";

@@ -5,6 +5,10 @@ import { t } from "./language.js";
 export const store = {
   state: null,
   connected: true,
+  /** Why foureyes no longer lets this page in, if that is why it is not connected. */
+  refusal: null,
+  /** The player for whose turn this page has asked for advice. */
+  asker: null,
   /** The answer to this page's own request for advice. */
   advice: null,
   /** Tiles entered on this device. Only requests for advice carry them. */
@@ -12,11 +16,13 @@ export const store = {
   /** The seat of the person whose tiles they are. */
   holder: null,
   /** For a second screen or a stream: it shows the game, and can do nothing. */
-  readOnly: location.pathname === "/screen",
+  readOnly: ["/screen", "/overlay"].includes(location.pathname),
   /** The corners tapped so far, or null when they are not being set. */
   taps: null,
   /** Whether this device is the camera. */
   filming: false,
+  /** Whether the browser will not keep the screen on. */
+  maySleep: false,
 };
 
 const panels = [];

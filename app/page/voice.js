@@ -14,7 +14,8 @@ const NEXT = { off: "all", all: "quiet", quiet: "off" };
 /** "all", "quiet" or "off". */
 let wanted = null;
 let heard = null;
-let queued = 0;
+// Safari may never end an utterance that nothing refers to.
+const queued = new Set();
 let blocked = false;
 
 // Android writes en_US.
@@ -37,9 +38,9 @@ synthesis?.getVoices();
 /** All of the page's speech goes through here. "speaking" events carry the words, then null. */
 export function speak(text) {
   if (wanted === "off" || !synthesis) return;
-  if (queued >= BACKLOG) {
+  if (queued.size >= BACKLOG) {
     synthesis.cancel();
-    queued = 0;
+    queued.clear();
   }
   const utterance = new SpeechSynthesisUtterance(text);
   const tell = (detail) => document.dispatchEvent(new CustomEvent("speaking", { detail }));
@@ -48,12 +49,12 @@ export function speak(text) {
   utterance.lang = utterance.voice ? languageOf(utterance.voice) : document.documentElement.lang;
   utterance.onstart = () => tell(text);
   utterance.onend = utterance.onerror = (event) => {
-    queued = Math.max(queued - 1, 0);
+    queued.delete(utterance);
     blocked = event.error === "not-allowed";
     tell(null);
     show();
   };
-  queued += 1;
+  queued.add(utterance);
   synthesis.speak(utterance);
 }
 
@@ -71,6 +72,9 @@ button.addEventListener("click", () => {
   speak(wanted === "quiet" ? t("I will say only faults, questions and results.") : t(LABELS[wanted]));
   show();
 });
+
+// What was announced while this tab did not listen is no longer news.
+document.addEventListener("resting", () => (heard = null));
 
 onChange((state) => {
   if (wanted === null) {

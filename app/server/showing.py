@@ -18,6 +18,7 @@ from foureyes.live.feeds import frozen
 from foureyes.live.watcher import Watcher
 from foureyes.recordings.album import outlines_of
 from foureyes.refereeing.gauge import gauged
+from foureyes.server import streaming
 from foureyes.server.requests import json_response
 from foureyes.vision.reading.view import NoBoard, View
 from foureyes.vision.sources.frames import Image
@@ -86,7 +87,11 @@ def routes(watcher: Watcher, sections: Mapping[str, Section]) -> list[Route]:
         jpeg = await run_in_threadpool(_preview, frame.image)
         return Response(jpeg, media_type="image/jpeg", headers={"X-Frame": latest})
 
-    return [Route("/state", state), Route("/picture", picture)]
+    return [
+        Route("/state", state),
+        Route("/picture", picture),
+        *streaming.routes(watcher, snapshot),
+    ]
 
 
 async def _until(condition: Callable[[], bool]) -> None:

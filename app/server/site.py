@@ -2,6 +2,7 @@
 
 import mimetypes
 import threading
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, Response
-from starlette.routing import Mount, Route
+from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from foureyes.engine.errors import InputError
@@ -32,6 +33,7 @@ from foureyes.server import (
     showing,
     teaching,
 )
+from foureyes.server.access import Role
 from foureyes.server.past_game import Recap
 from foureyes.server.requests import Message, command, explain, json_response
 
@@ -47,9 +49,6 @@ def build_site(
     phone_url: str | None = None,
 ) -> Starlette:
     """`voice` is how much the page says at first. It is served behind a `Guard`."""
-    # Windows takes these from its registry, where they are often wrong, and browsers are strict.
-    mimetypes.add_type("text/javascript", ".js")
-    mimetypes.add_type("text/css", ".css")
 
     def phone_code(_: Request) -> Response:
         if phone_url is None:
@@ -59,10 +58,6 @@ def build_site(
         return Response(
             cv2.imencode(".png", qr_code(phone_url))[1].tobytes(), 200, None, "image/png"
         )
-
-    def messages(_: Request) -> Response:
-        code = watcher.language
-        return json_response({"language": code, "messages": language(code).messages})
 
     def change_language(message: Message) -> None:
         watcher.language = chosen_language(message.need("language", str))
@@ -95,19 +90,14 @@ def build_site(
             "phone": phone_url is not None,
         },
     }
-    return Starlette(
-        routes=[
+    return application(
+        [
             Route("/", lambda _: FileResponse(PAGE / "index.html")),
             Route("/screen", lambda _: FileResponse(PAGE / "index.html")),
-            Route("/messages", messages),
-            Route(
-                "/languages",
-                lambda _: json_response({code: language(code).name for code in codes()}),
-            ),
+            Route("/overlay", lambda _: FileResponse(PAGE / "overlay.html")),
+            Route("/viewer-token", _viewer_token),
             command("/language", change_language),
             Route("/phone.png", phone_code),
-            Mount("/page", StaticFiles(directory=PAGE)),
-            *panels.routes(),
             *showing.routes(watcher, sections),
             *playing.routes(watcher, opponent),
             *cameras.routes(watcher),
@@ -117,13 +107,42 @@ def build_site(
             *reporting.routes(watcher),
             *teaching.routes(watcher, tutor),
         ],
+        lambda: watcher.language,
+    )
+
+
+def application(routes: Sequence[BaseRoute], spoken: Callable[[], str]) -> Starlette:
+    """`routes`, with what every page needs: scripts, styles, words, and errors as JSON.
+
+    `spoken` gives the code of the page's language.
+    """
+    # Windows takes these from its registry, where they are often wrong, and browsers are strict.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
+
+    def messages(_: Request) -> Response:
+        code = spoken()
+        return json_response({"language": code, "messages": language(code).messages})
+
+    def languages(_: Request) -> Response:
+        return json_response({code: language(code).name for code in codes()})
+
+    def reworded(text: str) -> str:
+        return Wording(None, language=spoken(), coordinates=False).theirs(text)
+
+    return Starlette(
+        routes=[
+            *routes,
+            Route("/messages", messages),
+            Route("/languages", languages),
+            Mount("/page", StaticFiles(directory=PAGE)),
+            *panels.routes(),
+        ],
         exception_handlers=dict.fromkeys(
-            (InputError, HTTPException, ClientDisconnect),
-            partial(
-                explain,
-                lambda text: Wording(None, language=watcher.language, coordinates=False).theirs(
-                    text
-                ),
-            ),
+            (InputError, HTTPException, ClientDisconnect), partial(explain, reworded)
         ),
     )
+
+
+def _viewer_token(request: Request) -> Response:
+    return json_response({"token": request.scope["access"].tokens[Role.VIEWER]})

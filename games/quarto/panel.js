@@ -1,5 +1,5 @@
-import { adviseThisTurn } from "/page/advice.js";
 import { html, svg } from "/page/dom.js";
+import { adviseThisTurn } from "/page/games.js";
 import { marked, number, t } from "/page/language.js";
 import { pieceButton } from "/page/picker.js";
 import { act } from "/page/server.js";

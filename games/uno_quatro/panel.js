@@ -1,5 +1,5 @@
-import { adviseThisTurn } from "/page/advice.js";
 import { html, redraw, svg, toast } from "/page/dom.js";
+import { adviseThisTurn } from "/page/games.js";
 import { marked, t } from "/page/language.js";
 import { pickPiece, pieceButton } from "/page/picker.js";
 import { post } from "/page/server.js";

@@ -4,6 +4,7 @@ import threading
 from contextlib import ExitStack
 from dataclasses import dataclass
 
+import httpx
 import pytest
 
 from foureyes.cli import main
@@ -86,6 +87,19 @@ class Live:
         thread.start()
         stack.callback(thread.join)
         stack.callback(self.watcher.close)
+        self._stack = stack
+
+    def client(self, token=None):
+        headers = {"Authorization": f"Bearer {token or self.server.token}"}
+        client = httpx.Client(
+            base_url=self.server.address,
+            headers=headers,
+            timeout=PATIENCE,
+            trust_env=False,
+            verify=False,  # It speaks no TLS, and loading the certificates is slow.
+        )
+        self._stack.callback(client.close)
+        return client
 
     def show(self, board, game="quarto", **options):
         frame = Frame(paint(board, game, **options), self.shown, None)

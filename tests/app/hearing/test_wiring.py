@@ -3,7 +3,6 @@
 import sys
 from dataclasses import replace
 
-import httpx
 import numpy as np
 import pytest
 
@@ -84,8 +83,7 @@ class Page:
         self.stream = self.post("microphone", json={"rate": 16_000}).json()["stream"]
 
     def post(self, path, **body):
-        url = httpx.URL(self.table.server.url).join(path)
-        return httpx.post(url, **body, trust_env=False, verify=False)
+        return self.table.client().post(path, **body)
 
     def call(self):
         return self.post(f"microphone/{self.stream}", content=pcm(track(3, ("call-english", 2))))

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.app.page.conftest import SMALL_PHONE
+
 expect = pytest.importorskip("playwright.sync_api").expect
 
 _WAKE_LOCKS = """
@@ -48,3 +50,12 @@ def test_a_plain_english_voice_speaks_whatever_the_systems_language(live, visit)
     table.show("..../..../..../....")
     expect(page.locator("#diagram")).to_be_visible()
     assert page.evaluate("[said.lang, said.voice.lang]") == ["en-GB", "en-GB"]
+
+
+def test_a_device_that_films_with_no_wake_lock_is_told_to_keep_its_screen_on(live, visit, shoot):
+    page = visit(live().server.url, SMALL_PHONE, "delete Navigator.prototype.wakeLock;")
+    expect(page.locator("#prompt")).to_have_text("Show me the board.")
+    expect(page.locator("#notices")).to_be_empty()
+    page.get_by_role("button", name="Use this camera").click()
+    expect(page.locator("#notices")).to_contain_text("Turn off Auto-Lock")
+    shoot(page, "no-wake-lock")

@@ -30,7 +30,7 @@ def table(painted, tmp_path, monkeypatch):
 
 def test_a_family_evening(table, visit, shoot):
     page, phone = visit(table.server.url, DESKTOP), visit(table.server.url, SMALL_PHONE)
-    screen = visit(f"{table.server.url}screen", DESKTOP)
+    screen = visit(table.server.viewer_url("screen"), DESKTOP)
     table.show(EMPTY)
     expect(page.locator("#coaching meter")).to_be_visible()
 
@@ -59,7 +59,7 @@ def test_a_family_evening(table, visit, shoot):
         expect(each.locator("#recap")).to_contain_text("Move 4 Bob did not call four tall pieces")
         expect(each.locator("#recap .photo polyline")).to_have_count(1)
     photo = page.request.get(
-        table.server.url + page.locator("#recap image").get_attribute("href")[1:]
+        table.server.address + page.locator("#recap image").get_attribute("href")[1:]
     )
     kept = PaintedReader([GAMES.kind("quarto")], corners=CORNERS).read(
         decode_picture(photo.body()).image
@@ -108,7 +108,7 @@ def test_the_longest_names_and_a_question_in_french_fit_a_phone(live, visit, sho
     page = visit(table.server.url, SMALL_PHONE)
     for board in (*GAME[:4], "0..f/..a./.7../2..."):
         table.show(board)
-    page.request.post(f"{table.server.url}sides", data={"sides": ["left", "right"]})
+    page.request.post(f"{table.server.address}sides", data={"sides": ["left", "right"]})
     page.get_by_label("Language").select_option("fr")
     expect(page.locator(".notice.question")).to_contain_text("Qui a joué")
     expect(page.locator("#overlay .person")).to_have_text(["Marie-C…2e", "<b>x</b…WW"])

@@ -43,7 +43,7 @@ def test_uno_quatro_keeps_a_hand_on_its_own_phone_and_takes_a_pass(live, visit, 
     expect(mine.locator("#advice")).to_contain_text("Play the red 4 in column 4 from the left")
     shoot(mine, "uno-phone")
     assert "red 4" not in shared.content()
-    assert "red 4" not in shared.request.get(f"{table.server.url}state").text()
+    assert "red 4" not in shared.request.get(f"{table.server.address}state").text()
 
     shared.get_by_role("button", name="Advise me").click()
     expect(shared.locator("#advice")).to_contain_text("wins in column 4")
@@ -60,7 +60,7 @@ def test_uno_quatro_keeps_a_hand_on_its_own_phone_and_takes_a_pass(live, visit, 
     table.until(lambda: table.named("taken_back"))
     table.show(opening[-1], "uno-quatro")
     expect(mine.locator(".hand .tile")).to_have_count(3)
-    screen = visit(f"{table.server.url}screen")
+    screen = visit(table.server.viewer_url("screen"))
     expect(screen.locator("#diagram .tile")).to_have_count(5)
     assert screen.locator(".hand").count() == 0
     table.show(last, "uno-quatro")

@@ -14,9 +14,14 @@ import ifaddr
 import numpy as np
 import pytest
 
+from foureyes.engine.errors import InputError
+from foureyes.referee.protocol import Settings
+from foureyes.server import access
+from foureyes.server.access import Access, Role
 from foureyes.server.listener import Listener
-from foureyes.server.pairing import PAIRED_SECONDS, Pairing
 from foureyes.server.phone import certificate, network_addresses, qr_text
+from foureyes.server.site import build_site
+from tests.app.conftest import Live
 
 # The foreign names below are only written in headers. Every request goes to the test's own server.
 
@@ -34,18 +39,83 @@ from foureyes.server.phone import certificate, network_addresses, qr_text
     ],
 )
 def test_another_site_can_neither_see_nor_touch(live, headers):
-    with httpx.Client(base_url=live().server.url, headers=headers, trust_env=False) as client:
-        answers = [client.get(path) for path in ("/", "/state", "/picture")] + [
-            client.post("/undo")
-        ]
+    client = live().client()
+    answers = [client.get(path, headers=headers) for path in ("/", "/api/state", "/picture")]
+    answers.append(client.post("/api/inputs", json={"do": "undo"}, headers=headers))
     assert {answer.status_code for answer in answers} == {403}
 
 
-def test_the_second_screen_can_look_but_not_touch(live):
-    url = live().server.url
-    with httpx.Client(base_url=url, headers={"Referer": f"{url}screen"}, trust_env=False) as client:
-        assert client.get("/state").status_code == 200
-        assert client.post("/names", json={"names": ["Ann"]}).status_code == 403
+def every_route(table):
+    """As (method, path), with any value for each part of a path that varies."""
+    for route in build_site(table.watcher, table.opponent).routes:
+        path = re.sub(r"\{game\}", "quarto", route.path)
+        path = re.sub(r"\{.*?\}", "1", path)
+        yield from (
+            [("GET", f"{path}/main.js")] if path == "/page" else [("GET", path), ("POST", path)]
+        )
+
+
+def status(client, method, path):
+    with client.stream(method, path) as answer:
+        return answer.status_code
+
+
+def test_no_route_answers_without_the_token(live):
+    table = live()
+    wrong, bare = table.client("wrong"), table.client()
+    del bare.headers["Authorization"]
+    assert {status(one, *route) for one in (wrong, bare) for route in every_route(table)} == {403}
+    assert "Authorization: Bearer" in bare.get("/api/state?token=é").json()["error"]
+    assert "Ouvrez le lien" in bare.get("/", headers={"Accept-Language": "fr-CA,fr"}).text
+
+
+def test_the_read_only_token_follows_the_game_and_nothing_else(live):
+    table = live()
+    token = httpx.URL(table.server.viewer_url("screen")).params["token"]
+    assert table.client().get("/viewer-token").json() == {"token": token}
+    by_cookie = table.client()
+    del by_cookie.headers["Authorization"]
+    assert by_cookie.get(table.server.viewer_url("overlay")).status_code == 200
+    for viewer in (table.client(token), by_cookie):
+        allowed = [route for route in every_route(table) if status(viewer, *route) != 403]
+        assert {method for method, _ in allowed} == {"GET"}
+        assert {path for _, path in allowed if not path.startswith(("/games", "/page/"))} == {
+            *("/screen", "/overlay", "/messages", "/languages"),
+            *("/state", "/api/state", "/api/events", "/picture", "/past/quarto/1.jpg"),
+        }
+        assert table.server.token not in viewer.get("/api/state").text
+
+
+def test_the_token_is_random_unless_the_environment_sets_it(live, monkeypatch):
+    assert live().server.token != live().server.token
+    monkeypatch.setenv("FOUREYES_TOKEN", "a&b+c")
+    table = live()
+    assert table.client("a&b+c").get("/api/state").status_code == 200
+    assert httpx.get(table.server.url, trust_env=False).status_code == 200
+    monkeypatch.setenv("FOUREYES_TOKEN", "mot de passe")
+    with pytest.raises(InputError, match="FOUREYES_TOKEN"):
+        live()
+
+
+def test_the_link_that_a_browser_is_started_with_works_once(live):
+    link = live().server.single_use_url()
+    assert [httpx.get(link, trust_env=False).status_code for _ in range(2)] == [200, 403]
+
+
+@pytest.mark.parametrize("phone", [False, True])
+def test_a_page_and_the_overlays_link_outlast_a_restart(painted, tmp_path, phone):
+    folder = tmp_path if phone else None
+    with httpx.Client(trust_env=False) as page:
+        with ExitStack() as first_run:
+            first = Live(first_run, Settings(), phone=folder).server
+            port = first.doors[0].listener.getsockname()[1]
+            page.get(first.url)
+        with ExitStack() as second_run:
+            second = Live(second_run, Settings(), phone=folder, port=port).server
+            assert page.get(f"{first.address}api/state").status_code == 200
+            assert httpx.get(first.url, trust_env=False).status_code == 403
+            assert second.viewer_url("overlay") == first.viewer_url("overlay")
+    assert sys.platform == "win32" or stat.S_IMODE(access.key_file().stat().st_mode) == 0o600
 
 
 def test_a_link_opens_the_page_which_cannot_be_framed(live):
@@ -63,22 +133,26 @@ def test_a_phone_needs_the_token_once_and_then_has_a_cookie(live, tmp_path):
     url = re.sub(r"//[^:]+", "//127.0.0.1", live(phone=tmp_path).server.phone_url)
     trust = ssl.create_default_context(cafile=tmp_path / "phone.pem")
     with httpx.Client(base_url=url.partition("?")[0], verify=trust, trust_env=False) as phone:
-        for path in ("/", "/state", "/picture", "/phone.png", "/page/main.js", "/?token=é"):
+        for path in ("/", "/api/state", "/picture", "/phone.png", "/page/main.js", "/?token=é"):
             assert phone.get(path).status_code == 403
         assert phone.get(url).status_code == 200
-        assert phone.get("/state").json()["page"]["phone"]
+        assert phone.get("/api/state").json()["page"]["phone"]
 
 
 def test_a_paired_phone_comes_back_after_a_restart_for_a_day(monkeypatch):
-    first, second = Pairing(b"key", 8640), Pairing(b"key", 8640)
-    cookie = SimpleCookie(first.cookie())[first.cookie_name].value
-    assert second.knows(cookie)
-    assert not second.invites(first.token)
-    assert not any(other.knows(cookie) for other in (Pairing(b"new", 8640), Pairing(b"key", 8641)))
-    assert not any(second.knows(wrong) for wrong in ("", ".", "é.é", f"9{cookie}", first.token))
-    tomorrow = time.time() + PAIRED_SECONDS + 1
-    monkeypatch.setattr("foureyes.server.pairing.time", SimpleNamespace(time=lambda: tomorrow))
-    assert not second.knows(cookie)
+    first, second = (Access.for_phones(b"key", 8640, token) for token in ("one", "two"))
+    ((name, morsel),) = SimpleCookie(first.cookie(Role.PLAYER, secure=True)).items()
+    (viewer,) = SimpleCookie(first.cookie(Role.VIEWER, secure=True)).values()
+    cookies = {name: morsel.value}
+    assert second.role_of_cookies(cookies) is Role.PLAYER
+    assert not any(map(second.role_of_token, first.tokens.values()))
+    for key, port in ((b"new", 8640), (b"key", 8641)):
+        assert not Access.for_phones(key, port, "one").role_of_cookies(cookies)
+    for wrong in ("", ".", "é.é", f"9{morsel.value}", "two", viewer.value):
+        assert not second.role_of_cookies({name: wrong})
+    tomorrow = time.time() + access.PHONE_SECONDS + 1
+    monkeypatch.setattr("foureyes.server.access.time", SimpleNamespace(time=lambda: tomorrow))
+    assert not second.role_of_cookies(cookies)
 
 
 @pytest.mark.parametrize("handshake", [False, True])

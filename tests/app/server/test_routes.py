@@ -6,7 +6,6 @@ from contextlib import ExitStack
 from random import Random
 
 import cv2
-import httpx
 import pytest
 
 from foureyes.engine.quadroplace.grid import QUADROPLACE
@@ -24,8 +23,8 @@ EMPTY, ONE, TWO = "..../..../..../....", "..../..../..../2...", "..../..../.7../
 @pytest.fixture
 def table(live):
     table = live()
-    with httpx.Client(base_url=table.server.url, trust_env=False, timeout=60) as table.page:
-        yield table
+    table.page = table.client()
+    return table
 
 
 def state(table):
@@ -118,8 +117,10 @@ def test_what_a_killed_foureyes_had_uploaded_is_removed_by_the_next(live, tmp_pa
 def test_stopping_in_the_middle_of_an_upload_logs_no_error(painted, tmp_path, monkeypatch, caplog):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     with socket.socket() as page, ExitStack() as running:
-        page.connect(Live(running, Settings()).server.doors[0].listener.getsockname())
+        server = Live(running, Settings()).server
+        page.connect(server.doors[0].listener.getsockname())
         page.sendall(b"POST /upload HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: 9\r\n")
+        page.sendall(f"Authorization: Bearer {server.token}\r\n".encode())
         page.sendall(b"Expect: 100-continue\r\n\r\n")
         assert b" 100 " in page.recv(99)
     assert not caplog.records

@@ -1,0 +1,32 @@
+// A card for each person: whose turn it is, and the evening's score.
+
+import { html, redraw } from "./dom.js";
+import { gameOf } from "./games.js";
+import { t } from "./language.js";
+import { playerName } from "./store.js";
+
+export const hasPeople = (state) => state.people.some(Boolean) || state.computer.seat;
+
+/** People keep their places from game to game. Bare numbers stay in order. */
+export const placeOf = (state, player) => (hasPeople(state) ? state.seats[player - 1] : player);
+
+function card(state, game, player) {
+  const ended = state.over || (game.timed && state.line.length);
+  const active = !ended && (game.actor?.(state) ?? state.player) === player;
+  const status = state.winner === player ? ["★", t("Winner")] : active && ["▶", t("To play")];
+  const wins = state.wins[state.seats[player - 1] - 1];
+  return html("div", { class: `player ${status ? "active" : ""}` },
+    html("strong", {}, playerName(state, player)),
+    status && html("small", { "aria-label": status[1] }, status[0], html("span", {}, ` ${status[1]}`)),
+    (state.draws > 0 || state.wins.some(Boolean)) && html("span", { class: "wins", title: t("Games won this evening") }, wins),
+    game.standing?.(state, player));
+}
+
+export function playerCards(element, state) {
+  const { game, details, names, seats, wins, draws, player, winner, over, computer } = state;
+  const players = seats.map((_, index) => index + 1).sort((a, b) => placeOf(state, a) - placeOf(state, b));
+  redraw(element, [game, names, seats, computer.seat, player, wins, draws, winner, over, details], () => [
+    players.map((each) => card(state, gameOf(state), each)),
+    draws > 0 && html("small", { class: "draws" }, t("Draws: {draws}", { draws })),
+  ]);
+}
