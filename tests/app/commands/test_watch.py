@@ -156,10 +156,10 @@ def test_files_dropped_under_no_browser_are_refereed_until_ctrl_c(run, tmp_path,
     monkeypatch.setattr("foureyes.live.feeds.Playback._wait_for", lambda _, frame: frame.index)
     answers = []
 
-    def drop(url):
+    def drop(url, token):
         try:
             for photo in sorted(photos(tmp_path / "b", GAME).iterdir()):
-                query = {"name": photo.name, "game": "same"}
+                query = {"name": photo.name, "game": "same", "token": token}
                 answer = httpx.post(
                     url, params=query, content=photo.read_bytes(), trust_env=False, timeout=60
                 )
@@ -168,8 +168,8 @@ def test_files_dropped_under_no_browser_are_refereed_until_ctrl_c(run, tmp_path,
             _thread.interrupt_main()
 
     def on_note(text):
-        if page := re.search(r"http://\S+", str(text)):
-            threading.Thread(target=drop, args=(f"{page[0]}upload",)).start()
+        if page := re.search(r"The page is at (\S+)\?token=(\S+)", str(text)):
+            threading.Thread(target=drop, args=(f"{page[1]}upload", page[2])).start()
 
     monkeypatch.setattr("foureyes.terminal.note", on_note)
     outcome = run(*WATCH, "--camera", photos(tmp_path / "a", GAME[:2]))
