@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from foureyes.calibration.pose import BoardPose, Points, corner_centres, transform
-from foureyes.vision.finding import finder, slots
+from foureyes.vision.finding import dots, finder, slots
 from foureyes.vision.reading.cells import Cells, read_cells, refined, share_of_cells, support
 from foureyes.vision.reading.kind import BoardKind
 from foureyes.vision.reading.networks import Pattern
@@ -42,6 +42,8 @@ UNMOVED = 0.06
 # Print that is less sure than the first gets a closer look, which reaches the second from its
 # middle, in cells. On rendered tiles it mends about two mistakes in five.
 _PLAIN_PRINT, _CLOSER = 0.98, 0.51
+# A grid is full from this share of its cells. A piece or two at the back may be hidden.
+_FULL = 0.8
 # Log-odds, all. A tray that reads this badly is tried the other way up. It is turned if it is then
 # empty, or its tiles tell by the second that they belong so: one clear tile does. It takes three
 # floating tiles to tell that it is another size of tray, with rows for columns.
@@ -186,7 +188,13 @@ def find(image: Image, kinds: Sequence[BoardKind]) -> Detection | None:
         flawless = best and best.kind.pattern == Pattern.TRAY and best.support > _FLAWLESS
         if most > _CONFIRMED or flawless or count == _MOST_CANDIDATES:
             break
-    return best
+    return None if best and _are_spares(image, best) else best
+
+
+def _are_spares(image: Image, found: Detection) -> bool:
+    """No empty cell shows that these pieces stand on a board, and an empty board is beside them."""
+    full = found.kind.network.crop.standing and found.cells.occupied.mean() > _FULL
+    return full and dots.dotted_board_beside(image, found.pose)
 
 
 def _doubt(found: Detection, belief: float) -> float:

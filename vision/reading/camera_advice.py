@@ -25,7 +25,8 @@ def no_board(image: Image) -> str:
         return "No board found: the picture is very dark. Add light."
     return (
         "No board found. Show the whole grid, filling about half of the picture: "
-        "from about 50 degrees above a flat board, or from in front of a tray."
+        "from about 50 degrees above a flat board, or from in front of a tray. "
+        "If it is still not found, set its corners."
     )
 
 
