@@ -29,6 +29,7 @@ onChange((state) => {
   setText(byId("playing"), [state.title, rules, state.mode !== "announce" && t(state.mode)].filter(Boolean).join(" · "));
   setText(byId("prompt"), state.profile.teaching ? t("Show me your set.") : short(state.prompt));
   byId("banner").classList.toggle("over", state.over);
+  document.body.classList.toggle("asking", Boolean(state.question) && !store.taps);
 
   const lost = !store.connected && (store.refusal || t("foureyes has stopped or is out of reach. Trying again."));
   const { fault, question, unclear, feed, computer } = state;
@@ -46,7 +47,7 @@ onChange((state) => {
       "button", { class: "quiet", onclick: () => actOnce("accept", "/accept") }, t("Play on as it stands"))),
     notice("doubt", t("Camera."), feed.trouble),
     notice("doubt", t("Camera."), sleepy),
-    notice("doubt", t("Unclear."), !feed.trouble && unclear),
+    notice("doubt", t("Unclear."), !feed.trouble && !question && unclear),
     notice("computer", t("Computer:"), computer.message),
   ]);
 });

@@ -1,6 +1,6 @@
 // Four taps on the picture say where the board is, when it is not found by itself.
 
-import { ask } from "./ask.js";
+import { ask, confirmed } from "./ask.js";
 import { byId, setText } from "./dom.js";
 import { t } from "./language.js";
 import { act } from "./server.js";
@@ -17,10 +17,10 @@ async function send(corners) {
   return game && act("/corners", { corners, game });
 }
 
-button.addEventListener("click", () => {
+button.addEventListener("click", async () => {
   if (store.taps) update({ taps: null });
-  else if (store.state.view.pinned) act("/corners", { corners: null });
-  else update({ taps: [] });
+  else if (!store.state.view.pinned) update({ taps: [] });
+  else if (await confirmed(t("Forget the corners that were tapped?"), t("Forget the corners"))) act("/corners", { corners: null });
 });
 
 overlay.addEventListener("click", (event) => {
@@ -38,6 +38,7 @@ document.addEventListener("keydown", (event) => {
 
 onChange(({ view }) => {
   button.hidden = !view.size;
+  button.className = view.no_board && !view.pinned && !store.taps ? "primary" : "quiet";
   overlay.classList.toggle("tapping", Boolean(store.taps));
   setText(button, store.taps ? t("Cancel") : view.pinned ? t("Forget the corners") : t("Set the corners"));
 });

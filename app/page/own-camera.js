@@ -1,5 +1,6 @@
 // Make this device the camera: send its frames to foureyes, one at a time.
 
+import { recall, remember } from "./device.js";
 import { byId, setText, toast } from "./dom.js";
 import { marked, t } from "./language.js";
 import { act, pause, post } from "./server.js";
@@ -17,8 +18,9 @@ const REFUSALS = {
 const video = byId("own-camera");
 const goOn = byId("go-on-filming");
 const canvas = document.createElement("canvas");
-// It outlasts a reload, so that the page is the same camera afterwards and keeps its corners.
-const sender = (sessionStorage.sender ??= crypto.randomUUID());
+// A browser is the same camera in any tab and at any time, and so keeps its corners.
+const sender = recall("camera") ?? remember("camera", crypto.randomUUID());
+const otherTabs = new BroadcastChannel("foureyes camera");
 
 /** The stream that is being sent. */
 let current = null;
@@ -81,14 +83,17 @@ export async function film() {
   const stream = current;
   opening = false;
   if (chosen) {
+    otherTabs.postMessage("filming");
     update({ filming: true });
     await send(stream);
   }
-  if (opening || current !== stream) return;
+  if (opening || (current && current !== stream)) return;
   stop();
   video.hidden = true;
   update({ filming: false });
 }
+
+otherTabs.addEventListener("message", stop);
 
 document.addEventListener("visibilitychange", () => {
   if (current && !document.hidden) video.play().catch(() => {});

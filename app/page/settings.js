@@ -1,5 +1,7 @@
 // Players' names, the computer's side, and the rules of a new game.
 
+import { confirmed } from "./ask.js";
+import { mayEndGame } from "./at-stake.js";
 import { byId, html } from "./dom.js";
 import { GAMES } from "./games.js";
 import { marked, t } from "./language.js";
@@ -19,6 +21,9 @@ const SIDES = {
 };
 const sideOf = (radians) =>
   radians === null ? "" : ["right", "near", "left", "far"][(Math.round(radians / (Math.PI / 2)) + 4) % 4];
+
+/** The choices for a new game, as the dialog opened with them. */
+let offered = null;
 
 function offer(select, choices, chosen) {
   select.replaceChildren(...choices.map(([value, text]) => html("option", { value }, text ?? value)));
@@ -58,6 +63,7 @@ byId("open-settings").addEventListener("click", () => {
   fields.mode.value = state.mode;
   fields.computer.value = state.computer.seat ?? "";
   fields.strength.value = state.computer.strength;
+  offered = JSON.stringify(gameChosen());
   dialog.showModal();
 });
 
@@ -68,24 +74,29 @@ form.addEventListener("change", ({ target }) => {
   }
 });
 
-byId("reset-score").addEventListener("click", async () => await act("/reset-score") && dialog.close());
+byId("reset-score").addEventListener("click", async () =>
+  await confirmed(t("Forget this evening's score?"), t("Reset the score")) && await act("/reset-score") && dialog.close());
 
 const shown = (field) => !field.closest("[hidden]");
 
+const gameChosen = () => ({
+  game: fields.game.value || null,
+  rules: fields.rules.value || null,
+  players: Number(fields.players.value) || null,
+  minutes: (shown(fields.minutes) && Number(fields.minutes.value)) || null,
+  mode: fields.mode.value,
+});
+
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
-  const newGame = {
-    game: fields.game.value || null,
-    rules: fields.rules.value || null,
-    players: Number(fields.players.value) || null,
-    minutes: (shown(fields.minutes) && Number(fields.minutes.value)) || null,
-    mode: fields.mode.value,
-  };
+  // Other rules take a new game, whichever button was pressed.
+  const afresh = event.submitter?.value === "new" || JSON.stringify(gameChosen()) !== offered;
+  if (afresh && !(await mayEndGame(t("End it, and start a new game")))) return;
   const player = (shown(fields.computer) && Number(fields.computer.value)) || null;
   // A side that is left alone stays as exact as the arms have shown it.
   const sides = typed("select").map((side, index) => (side && side !== sideOf(store.state.sides[index]) ? side : null));
   // The new game comes first, so that the record of the old one keeps its names.
-  const done = (event.submitter?.value === "save" || await act("/new-game", newGame))
+  const done = (!afresh || await act("/new-game", gameChosen()))
     && await act("/names", { names: typed("input") })
     && await act("/sides", { sides })
     && await act("/computer", { player, strength: fields.strength.value });

@@ -131,6 +131,7 @@ def _view(watcher: Watcher, table: Mapping[str, Any]) -> dict[str, Any]:
         "outlines": outlines,
         "advice": [{"message": sentence} for sentence in advice],
         "gauge": gauge,
+        "no_board": isinstance(view, NoBoard),
         "pinned": watcher.corners is not None,
         "game_known": watcher.table.expected_game is not None,
     }
