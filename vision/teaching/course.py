@@ -11,6 +11,7 @@ from foureyes.calibration.pose import BoardPose, Points, cell_centres
 from foureyes.calibration.profile import MOST_LESSONS, Lesson, Profile
 from foureyes.engine.errors import InputError
 from foureyes.engine.grid import Board
+from foureyes.engine.wording import phrase
 from foureyes.vision.finding import detection
 from foureyes.vision.finding.distortion import evident_bend, grid_sample
 from foureyes.vision.finding.locator import Locator
@@ -28,6 +29,11 @@ _MIRROR_LEAD = 1.5
 # fills, or if its pieces agree with the arrangement no better than shuffled ones do.
 _TOO_DIFFERENT, _BY_CHANCE = 0.45, 0.28
 _ENOUGH_PIECES = 10
+# As a share of the brightness. On rendered sets, noise and exposure change a cell by up to 0.03,
+# and a counter of the least contrast by 0.09.
+_SAME_LOOK = 0.05
+# The reader's word on whether a cell is filled counts against a person's only from this chance.
+_PLAIN = 0.9
 
 
 class NotFoundError(InputError):
@@ -41,6 +47,7 @@ class _Photo:
     centres: Points
     """Shape (cells, 2), picture pixels: the cells as they were found."""
     sample: Sample
+    cells: Cells
     orders: list[Points]
     """As it is, and mirrored: for each cell of the arrangement, the found cell that shows it."""
     agreements: Points
@@ -59,24 +66,39 @@ class Course:
     def photos(self) -> int:
         return len(self._photos)
 
-    def add(self, image: Image, board: Board, corners: ArrayLike | None = None) -> None:
-        """The photo may show `board` from any side."""
+    def add(
+        self, image: Image, board: Board, corners: ArrayLike | None = None, *, at: int | None = None
+    ) -> None:
+        """The photo may show `board` from any side. It replaces the one `at` an index, if given.
+
+        Raises `InputError`, and changes nothing, for a photo that would teach something wrong.
+        """
         kind = self._kind
-        if self.photos == MOST_LESSONS:
-            raise InputError(f"a profile holds at most {MOST_LESSONS} photos")
+        if at is not None and not 0 <= at < self.photos:
+            raise InputError(phrase("there is no photo {number} to take again", number=at + 1))
+        at = self.photos if at is None else at
+        if at == MOST_LESSONS:
+            raise InputError(phrase("a profile holds at most {most} photos", most=MOST_LESSONS))
         optics, _, detected = Locator([kind], self.profile, corners).locate(image)
         if detected is None:
-            raise NotFoundError("I cannot find the board: show all of it, or set its corners.")
+            raise NotFoundError(
+                phrase("I cannot find the board: show all of it, or set its corners.")
+            )
         cells = detected.cells
         if hand_over_board(cells):
-            raise InputError("a hand is over the board")
+            raise InputError(phrase("a hand is over the board"))
         if cells.in_frame.mean() < 1:
-            raise InputError("the picture cuts off part of the board: move the camera back")
+            raise InputError(phrase("the picture cuts off part of the board: move the camera back"))
+        for index, other in enumerate(self._photos):
+            if index != at:
+                _check_new(kind, cells, board, other, index + 1)
         orders, agreements = _best_orders(kind, cells, np.array(board))
         choice = 0 if self._mirror_known else int(agreements.argmax())
         _check_copy(cells, np.array(board), orders[choice], agreements[choice])
         centres, sample = optics.to_picture(detected.pose.centres), grid_sample(optics, detected)
-        self._photos.append(_Photo(image, board, centres, sample, orders, agreements))
+        self._photos[at : at + 1] = [
+            _Photo(image, board, centres, sample, cells, orders, agreements)
+        ]
 
     def finish(self) -> tuple[Profile, Check]:
         plain, mirror = np.mean([photo.agreements for photo in self._photos], axis=0)
@@ -101,13 +123,18 @@ class Course:
         return lesson_from(image, detection.sight(image, self._kind, pose).pose, grid, photo.board)
 
 
-def _best_orders(kind: BoardKind, cells: Cells, board: Points) -> tuple[list[Points], Points]:
-    """The likeliest way round, unmirrored and mirrored, and how well each agrees."""
+def _ways_round(kind: BoardKind) -> Points:
+    """Shape (2, turns, cells): each order in which a photo may show the cells, and mirrored."""
     grid = kind.grid
     reflection = np.arange(grid.size).reshape(grid.rows, -1)[:, ::-1].ravel()
     turns = np.array(grid.turns())
+    return np.stack([turns, reflection[turns]])
+
+
+def _best_orders(kind: BoardKind, cells: Cells, board: Points) -> tuple[list[Points], Points]:
+    """The likeliest way round, unmirrored and mirrored, and how well each agrees."""
     best = []
-    for orders in (turns, reflection[turns]):
+    for orders in _ways_round(kind):
         scores = [_agreement(kind, cells, board, order) for order in orders]
         best.append((orders[int(np.argmax(scores))], max(scores)))
     return [order for order, _ in best], np.array([score for _, score in best])
@@ -146,6 +173,33 @@ def _sorted_by(colours: Points, classes: Points) -> float:
     return float(1 - within / (len(classes) - len(kinds)) / overall)
 
 
+def _check_new(kind: BoardKind, cells: Cells, board: Board, other: _Photo, number: int) -> None:
+    """Refuse a photo that repeats the `other`, or that still shows the other's arrangement."""
+    now, before = (each.swatches / each.swatches.mean() for each in (cells, other.cells))
+    repeated = np.abs(now - before).mean(axis=(1, 2)).max() < _SAME_LOOK
+    repeated &= np.abs(cells.occupied - other.cells.occupied).max() < 0.5
+    if repeated and board == other.board:
+        cause = phrase(
+            "this is photo {number} again: turn the board, or move the camera", number=number
+        )
+        raise InputError(cause)
+    if repeated or _still_shows(kind, cells, np.array(other.board) > 0, np.array(board) > 0):
+        cause = phrase(
+            "the pieces still stand as in photo {number}: change them first", number=number
+        )
+        raise InputError(cause)
+
+
+def _still_shows(kind: BoardKind, cells: Cells, old: Points, new: Points) -> bool:
+    """Whether the filled cells are plainly the `old` ones, from any side, and not the `new`."""
+    seen = kind.decoder.occupied(cells)[_ways_round(kind)]
+    changes = np.count_nonzero(old != new)
+    against_old = ((seen > 0.5) != old).sum(axis=-1).min()
+    against_new = (np.abs(seen - new) > _PLAIN).sum(axis=-1).min()
+    known_board = cells.is_cell.mean() > _PLAIN
+    return bool(known_board and against_old <= changes / 2 < against_new - against_old)
+
+
 def _check_copy(cells: Cells, board: Points, order: Points, agreement: float) -> None:
     held, seen = board > 0, cells.occupied[order] > 0.5
     pieces = agreement - 2 * _covariance(np.column_stack([~seen, seen]) * 1.0, held * 1)
@@ -153,4 +207,6 @@ def _check_copy(cells: Cells, board: Points, order: Points, agreement: float) ->
     shuffled = held.sum() >= _ENOUGH_PIECES and pieces < _BY_CHANCE * held.sum()
     # On a board that the reader does not know, only the pieces themselves can be judged.
     if shuffled or (elsewhere and cells.is_cell.mean() > 0.9):
-        raise InputError("the pieces do not seem to stand as in the arrangement: check them")
+        raise InputError(
+            phrase("the pieces do not seem to stand as in the arrangement: check them")
+        )

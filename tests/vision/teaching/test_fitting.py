@@ -63,6 +63,23 @@ def test_a_photo_of_some_other_position_is_refused(claimed):
         Course(GAMES.kind("quarto"), Profile("quarto")).add(lessons()[0][0], parse(claimed))
 
 
+def test_a_repeated_photo_and_unmoved_pieces_are_refused_and_any_photo_can_be_taken_again():
+    (first, full), (second, fewer), _ = lessons()
+    course = Course(GAMES.kind("quarto"), Profile("quarto"))
+    course.add(first, full)
+    dimmer, mirrored = cv2.convertScaleAbs(first, alpha=0.93), cv2.flip(first, 1)
+    with pytest.raises(InputError, match="photo 1 again"):
+        course.add(dimmer, full)
+    for unmoved in (dimmer, mirrored):
+        with pytest.raises(InputError, match="still stand as in photo 1"):
+            course.add(unmoved, fewer)
+    course.add(second, fewer)
+    with pytest.raises(InputError, match="still stand as in photo 2"):
+        course.add(second, full, at=0)
+    course.add(dimmer, full, at=0)
+    assert course.photos == 2
+
+
 def test_the_first_released_format_is_fitted_again_and_reads_its_set():
     profile = decode((FIXTURES / "formats/profile-1.foureyes").read_bytes())
     assert (profile.game, profile.words["hollow"], len(profile.lessons)) == ("quarto", "taped", 3)
