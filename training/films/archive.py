@@ -4,7 +4,7 @@ import json
 import pickle
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, Literal
@@ -25,6 +25,8 @@ from training.films.script import Script
 from training.films.scripts import script_for
 
 FOLDER = Path("runs/films")
+_SCORED = {"quarto": 100, "uno-quatro": 40, "quadroplace": 30}
+_FIRST_SCORED_SEED = 20_000
 
 Seen = Observation | Literal["no board", "moving", "still"]
 
@@ -53,10 +55,13 @@ class StoredFilm:
     game: str
     seed: int
     photos: bool = False
+    games: int = 1
+    """How many are played in it, one after another."""
 
     @property
     def folder(self) -> Path:
-        return FOLDER / self.game / f"{self.seed}-{'photos' if self.photos else 'video'}"
+        several = f"-{self.games}-games" if self.games > 1 else ""
+        return FOLDER / self.game / f"{self.seed}-{'photos' if self.photos else 'video'}{several}"
 
     @property
     def source(self) -> Path:
@@ -65,7 +70,7 @@ class StoredFilm:
 
     @cached_property
     def script(self) -> Script:
-        return script_for(self.game, self.seed)
+        return script_for(self.game, self.seed, self.games)
 
     @property
     def conditions(self) -> dict[str, Any]:
@@ -75,9 +80,18 @@ class StoredFilm:
     def frames(self) -> list[Truth]:
         return [Truth(*frame) for frame in self._truth["frames"]]
 
+    @property
+    def is_observed(self) -> bool:
+        """Whether `observations` has nothing left to render or read."""
+        return self._observations_path.exists()
+
+    @property
+    def _observations_path(self) -> Path:
+        return self.folder / f"observations-{_digest_of_models(self.game)}.pickle"
+
     def observations(self, *, again: bool = False) -> list[Seen]:
         """What the vision made of each frame. They are read again once a model has changed."""
-        path = self.folder / f"observations-{_digest_of_models(self.game)}.pickle"
+        path = self._observations_path
         if again or not path.exists():
             _write(path, pickle.dumps(list(self._observed())))
         return pickle.loads(path.read_bytes())
@@ -133,6 +147,19 @@ class StoredFilm:
         return {"conditions": film.conditions, "frames": frames}
 
 
+def films_to_score() -> list[StoredFilm]:
+    """From seeds that neither training nor the fit saw. Any start of the list has all games.
+
+    One film in ten, the fifth of each kind first, has two games in it.
+    """
+    films = [
+        (index / count, StoredFilm(game, _FIRST_SCORED_SEED + index, games=1 + (index % 10 == 4)))
+        for game, count in _SCORED.items()
+        for index in range(count)
+    ]
+    return [film for _, film in sorted(films, key=lambda pair: pair[0])]
+
+
 def films_to_fit() -> list[StoredFilm]:
     """No benchmark scores these."""
     videos = {
@@ -146,6 +173,7 @@ def films_to_fit() -> list[StoredFilm]:
     ]
 
 
+@cache
 def _digest_of_models(game: str) -> str:
     kind = GAMES.kind(game)
     names = [kind.pattern.finder, kind.network.name]

@@ -1,8 +1,10 @@
 """A scripted game on a held-out set, as video or as photos, with all that gets in the way."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -20,6 +22,8 @@ from training.films.stage import Stage, Stop, Take
 from training.films.studio import Placing
 from training.render import sensor
 from training.render.chance import Rng, chance, pick
+from training.render.counters import CounterSet
+from training.render.game_set import GameSet
 from training.render.meshes import Array
 from training.render.quarto import QuartoSet
 from training.render.scene import BOARD, Camera, Solid
@@ -39,6 +43,8 @@ _ELEVATIONS = [(20, 35), (35, 70), (70, 85)], [1, 3, 1]
 _HAND_OVERS = ["set apart", "hand to hand", "unseen"], [2, 1, 1]
 # In cells: how far off the board a hand carries things.
 _LIFT = 0.4
+# As a distance in red, green and blue: a counter this near its square's colour is hard to see.
+_CAMOUFLAGE = 0.15
 
 
 class Film:
@@ -57,6 +63,10 @@ class Film:
         self._hand_over = pick(rng, *_HAND_OVERS) if self._spares else "unseen"
         self._mug_from = rng.integers(1, len(script.beats)) if chance(rng, _MUG) else np.inf
         self._camera = self._aimed(rng)
+        mugs = self._spares.mugs if self._spares and self._mug_from < np.inf else []
+        allowed = studio.out_of_the_way(table, self._camera, [*table.room, *mugs])
+        table.room = [solid for solid in table.room if solid in allowed]
+        self._mug = [solid for solid in mugs if solid in allowed][:1]
         players = script.settings.players or 2
         step = rng.uniform(30, 60) if chance(rng, _SIDE_BY_SIDE) else 180 / (players - 1)
         self._seats = pick(rng, [-1, 1]) * (90 + step * np.arange(players) + rng.normal(0, 15))
@@ -64,17 +74,23 @@ class Film:
             "elevation": round(table.elevation),
             "spares": bool(self._spares),
             "hand_over": self._hand_over,
+            "ordinary": _is_ordinary(table.set),
         }
         """What a reader of the scores may want to know."""
 
     def photos(self) -> Iterator[Take]:
         """One for each board, each from another angle. Now and then one before it has a hand."""
         rng, table = np.random.default_rng([self._seed, 2]), self._table
-        for index in range(len(self._script.beats)):
+        things = [*table.room, *self._mug]
+
+        def viewpoint() -> tuple[float, float]:
             round_the_table = rng.uniform(0, 360), rng.uniform(35, 70)
-            camera = self._aimed(
-                rng, table.set.viewpoint(rng) if self._upright else round_the_table
-            )
+            return table.set.viewpoint(rng) if self._upright else round_the_table
+
+        for index in range(len(self._script.beats)):
+            camera = self._aimed(rng, viewpoint())
+            while len(studio.out_of_the_way(table, camera, things)) < len(things):
+                camera = self._aimed(rng, viewpoint())
             take = self._still(index, Placing(), camera=camera)
             image = sensor.add_noise(rng, sensor.grade(rng, take.image), rng.uniform(1, 5))
             if index and chance(rng, _PHOTOS_WITH_A_HAND):
@@ -110,14 +126,12 @@ class Film:
     ) -> Iterator[Iterator[Take]]:
         beats, placing = self._script.beats, Placing()
         turned_at = rng.integers(1, len(beats)) if chance(rng, _TURNED_BOARD) else None
-        held = max(beats[-1].board)
-        hands = [
-            (self._hand(seat, held), self._hand(seat, EMPTY)) for seat in range(len(self._seats))
-        ]
+        hand = cache(self._hand)
 
-        def reaching(player: int) -> list[Hand]:
+        def reaching(seat: int) -> Callable[[int], Hand]:
+            """The hand for one visit, by what it holds."""
             degrees = rng.normal(0, 12)
-            return [hand.turned(degrees) for hand in hands[player - 1]]
+            return cache(lambda holding: hand(seat, holding).turned(degrees))
 
         def then_a_pause(takes: Iterator[Take]) -> Iterator[Take]:
             yield from takes
@@ -125,31 +139,45 @@ class Film:
 
         yield stage.pause(thinking)
         for index in range(1, len(beats)):
-            player, stops = self._script.toucher(index), []
-            full, empty = reaching(player)
+            player = self._script.toucher(index)
+            holding = reaching(self._script.seat(index, player))
+            empty = holding(EMPTY)
             if beats[index - 1].lifted or beats[index].lifted:
                 yield self._swapping(rng, stage, index, placing, empty)
                 yield stage.pause(_SWAPPING if beats[index].lifted else thinking)
                 continue
+            (brought, removed), stops = self._carried(index), []
             if self._spares and (piece := self._played(index)):
                 fetched = self._camera.project(self._spares.homes[piece - 1])
                 if self._hand_over != "unseen":
-                    giver = reaching(3 - player)[1]
-                    stops = [Stop(fetched, leaves=self._still(index - 1, placing, piece))]
+                    giver = reaching(self._script.seat(index, 3 - player))
+                    gone = self._still(index - 1, placing, piece)
+                    giving = [Stop(fetched, leaves=gone, goes_on_as=giver(piece))]
                     if self._hand_over == "set apart":
-                        fetched = self._camera.project(self._spares.apart)
-                        stops = [Stop(stops[0].at), replace(stops[0], at=fetched)]
-                    yield then_a_pause(stage.visit(giver, stops))
-                stops = (
-                    [] if self._hand_over == "hand to hand" else [Stop(fetched, goes_on_as=full)]
-                )
-            first = empty if stops else full
+                        home, fetched = fetched, self._camera.project(self._spares.apart)
+                        giving = [
+                            Stop(home, goes_on_as=giver(piece)),
+                            Stop(fetched, leaves=gone, goes_on_as=giver(EMPTY)),
+                        ]
+                    yield then_a_pause(stage.visit(giver(EMPTY), giving))
+                if self._hand_over != "hand to hand":
+                    stops = [Stop(fetched, goes_on_as=holding(piece))]
+            first = empty if stops else holding(brought)
             placing = _bumped(rng, placing) if chance(rng, _BUMPS) else placing
             scene = self._still(index, placing)
             if chance(rng, _HOVERS):
                 stops.append(Stop(rng.choice(scene.centres), rng.uniform(0.4, 1.6)))
-            *passed, last = scene.centres[self._touched(index)]
-            stops += [*map(Stop, passed), Stop(last, leaves=scene, goes_on_as=empty)]
+            *passed, last = self._touched(index)
+            if moved := self._moved(index):
+                source, target = moved
+                lifted = self._still(index - 1, placing, in_hand=source)
+                carrying = holding(beats[index].board[target])
+                stops.append(Stop(scene.centres[source], leaves=lifted, goes_on_as=carrying))
+                passed, last = [], target
+            stops += map(Stop, scene.centres[passed])
+            # A Push sends its tile out at the bottom, not away in the hand.
+            leaving = empty if self._upright and brought else holding(removed)
+            stops.append(Stop(scene.centres[last], leaves=scene, goes_on_as=leaving))
             yield then_a_pause(stage.visit(first, stops))
             if index == turned_at:
                 quarters = 0 if self._upright else pick(rng, [-1, 1, 2])
@@ -163,7 +191,7 @@ class Film:
         before, after = self._script.beats[index - 1 : index + 1]
         taken, brought = after.lifted - before.lifted, before.lifted - after.lifted
         (column,), scene = taken or brought, self._still(index, placing)
-        seat = self._script.toucher(index) - 1
+        seat = self._script.seat(index, self._script.toucher(index))
         carrying = self._carrying(seat, column, (before if taken else after).board)
         carrying = replace(carrying, towards_elbow=empty.towards_elbow)
         stops = [Stop(scene.centres[to], leaves=scene, goes_on_as=empty) for to in brought]
@@ -198,8 +226,9 @@ class Film:
         taken: int = EMPTY,
         camera: Camera | None = None,
         lifted: frozenset[int] = frozenset(),
+        in_hand: int | None = None,
     ) -> Take:
-        """The channels `lifted` are out, besides the beat's own."""
+        """The channels `lifted` are out, besides the beat's own. So is the cell `in_hand`."""
         shown, table, camera = self._script.beats[beat], self._table, camera or self._camera
         board, beside = shown.board, []
         if isinstance(tray := table.set, SlottedTraySet):
@@ -211,8 +240,9 @@ class Film:
             if shown.fallen:
                 beside = [tray.fallen(np.random.default_rng([self._seed, 6, beat]), *shown.fallen)]
         if self._spares:
-            apart, mug = self._hand_over == "set apart", bool(beat >= self._mug_from)
-            beside = self._spares.solids(board, taken, set_apart=apart, mug=mug)
+            beside = self._spares.solids(board, taken, set_apart=self._hand_over == "set apart")
+            beside += self._mug if beat >= self._mug_from else []
+        board = tuple(EMPTY if cell == in_hand else held for cell, held in enumerate(board))
         image, backdrop = studio.still_with_backdrop(table, board, camera, placing, beside)
         table, camera = studio.seen_from(self._table, camera, placing)
         centres = camera.project(table.on_table(cell_centres(table.set.rows, table.set.columns)))
@@ -249,12 +279,37 @@ class Film:
         new = set(self._board(beat)) - set(self._board(beat - 1))
         return max(new) if self._script.beats[beat].role in ("move", "mistake") else EMPTY
 
+    def _carried(self, beat: int) -> tuple[int, int]:
+        """The content that the hand comes with, and the one that it leaves with."""
+        before, after = (Counter(filter(None, self._board(at))) for at in (beat - 1, beat))
+        return max(after - before, default=EMPTY), max(before - after, default=EMPTY)
+
+    def _moved(self, beat: int) -> tuple[int, int] | None:
+        """The cell that a piece is lifted from, and the one that it is put down on."""
+        before, after = self._board(beat - 1), self._board(beat)
+        emptied = {held: cell for cell, held in enumerate(before) if held and not after[cell]}
+        for cell, held in enumerate(after):
+            if held in emptied and not before[cell] and not self._upright:
+                return emptied[held], cell
+        return None
+
     def _touched(self, beat: int) -> list[int]:
         """The cells that a hand visits: at most two of those that change, an emptied one first."""
         before, after = self._board(beat - 1), self._board(beat)
         changed = [cell for cell, held in enumerate(before) if held != after[cell]]
         changed.sort(key=lambda cell: after[cell] != EMPTY)
         return changed if len(changed) <= 2 else [changed[0], changed[-1]]
+
+
+def _is_ordinary(game_set: GameSet) -> bool:
+    """Whether it is like a set from a shop, and not home-made or odd."""
+    if isinstance(game_set, QuartoSet):
+        return game_set.pieces.stock
+    if isinstance(game_set, CounterSet):
+        gaps = np.array(game_set.colours)[:, None] - np.array(game_set.squares)
+        hidden = game_set.style == "chequered" and np.linalg.norm(gaps, axis=2).min() < _CAMOUFLAGE
+        return not hidden and game_set.shape != "paper"
+    return isinstance(game_set, SlottedTraySet)
 
 
 def _bumped(rng: Rng, placing: Placing) -> Placing:

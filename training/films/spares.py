@@ -12,6 +12,8 @@ from training.render.quarto import QuartoSet
 from training.render.scene import SURROUNDINGS, Solid
 from training.render.tabletop import Tabletop
 
+_MUG_TRIES = 2
+
 
 class Spares:
     """Each piece has a home in ranks or a huddle, on one or two sides away from the camera."""
@@ -40,18 +42,21 @@ class Spares:
         """Shape (16, 3), by piece."""
         self.apart = spot(edges[used], rng.uniform(0.5, 1), rng.uniform(-1.5, 1.5))
         """Where a piece is stood to hand it over."""
-        self.mug_at = spot(edges[3], 1.2, rng.uniform(-2, 2))
+        self.mugs = []
+        """One mug at each of a few places round the board. Some will be in the camera's way."""
         mug = room.clutter(rng, np.zeros(3), 0, table.bearing, 1)[0]
-        move = placement(self.mug_at - mug.placement[:3, 3] * [1, 1, 0])
-        self._mug = replace(mug, placement=move @ mug.placement)
+        for edge in np.tile(edges[used:], _MUG_TRIES):
+            at = spot(edge, rng.uniform(2, 3.5), rng.uniform(-4, 4))
+            move = placement(at - mug.placement[:3, 3] * [1, 1, 0])
+            self.mugs.append(replace(mug, placement=move @ mug.placement))
 
-    def solids(self, board: Board, taken: int, *, set_apart: bool, mug: bool) -> list[Solid]:
+    def solids(self, board: Board, taken: int, *, set_apart: bool) -> list[Solid]:
         """`taken` is the content that has left its home, and is not on the board yet."""
         spots = {piece + 1: home for piece, home in enumerate(self.homes) if piece + 1 not in board}
         if taken != EMPTY:
             del spots[taken]
             spots |= {taken: self.apart} if set_apart else {}
-        return [*(self._standing(*each) for each in spots.items()), *[self._mug] * mug]
+        return [self._standing(*each) for each in spots.items()]
 
     def _standing(self, content: int, at: Array) -> Solid:
         rng = np.random.default_rng([self._table.seed, content])

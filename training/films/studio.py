@@ -8,10 +8,13 @@ import numpy as np
 from foureyes.engine.grid import Board
 from training.render import rasteriser
 from training.render.meshes import placement
-from training.render.scene import HAND, Camera, Lamp, Scene, Solid, Texture
+from training.render.scene import FIRST_PIECE, HAND, Camera, Lamp, Scene, Solid, Texture
 from training.render.tabletop import Tabletop
 
 _FAR = 255
+_FIRST_THING = 128
+"""Tags from here on are free: no board has that many cells."""
+_THUMBNAIL = 0.25
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,28 @@ def still_with_backdrop(
     table, camera = seen_from(table, camera, placing)
     shot = table.shoot(board, camera, oversample=1)
     return shot.image, (shot.tags == _FAR).astype(np.uint8)
+
+
+def out_of_the_way(table: Tabletop, camera: Camera, things: list[Solid]) -> list[Solid]:
+    """Those of `things` that would hide no piece on any cell, by the renderer's own tags."""
+    width, height = (round(side * _THUMBNAIL) for side in camera.size)
+    camera = replace(
+        camera,
+        size=(width, height),
+        focal=camera.focal * _THUMBNAIL,
+        centre=camera.centre * _THUMBNAIL,
+    )
+    table, full = copy(table), (1,) * (table.set.rows * table.set.columns)
+
+    def tags(shown: list[Solid]) -> Texture:
+        table.room = [replace(each, tag=_FIRST_THING + at) for at, each in enumerate(shown)]
+        return table.shoot(full, camera, oversample=1).tags
+
+    pieces = tags([]) >= FIRST_PIECE
+    # One thing may stand behind another, and show only once that has gone.
+    while (hiding := np.unique(tags(things)[pieces])).max() >= _FIRST_THING:
+        things = [each for at, each in enumerate(things) if _FIRST_THING + at not in hiding]
+    return things
 
 
 def cut_out(table: Tabletop, camera: Camera, solids: list[Solid]) -> Texture:

@@ -40,7 +40,7 @@ class QuartoPieces:
     """Sizes are in cells. The `stock` ranges bracket what photos of the boxed editions show."""
 
     def __init__(self, rng: Rng, stock: bool) -> None:
-        self.colours = _two_colours(rng, stock)
+        self.stock, self.colours = stock, _two_colours(rng, stock)
         self.radius = rng.uniform(0.225, 0.3) if stock else log_uniform(rng, 0.17, 0.38)
         self.half_side = min(0.34, self.radius * rng.uniform(0.85, 1.04))
         tall = rng.uniform(1.1, 1.55) if stock else rng.uniform(0.7, 1.9)

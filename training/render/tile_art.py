@@ -1,6 +1,5 @@
 """The faces of UNO Quatro tiles. We do not know the real artwork, so we draw many kinds."""
 
-import zlib
 from functools import cache
 from pathlib import Path
 
@@ -15,9 +14,16 @@ from training.render.paint import Paint
 from training.render.scene import Texture
 
 _FONT_FOLDERS = ("/usr/share/fonts", "/Library/Fonts", "C:/Windows/Fonts")
-_NOT_FOR_DIGITS = ("thin", "hair", "light", "symbol", "d050", "z003", "math", "emoji")
-# With fewer, the reader would learn one typeface, or be tested on too few.
-_FEWEST_FAMILIES = 4
+# Each family by the start of its files' names. The list is fixed, since a font that happens to be
+# installed may have no digits, and draws an empty box for each.
+_TRAINING_FAMILIES = (
+    *("Cabin-", "Cantarell-", "ComicNeue-", ("Inter-", "InterDisplay-"), "Jura-", "Play-", "C059-"),
+    *("P052-", "URWBookman-", "URWGothic-", "Carlito-", ("DejaVuSans", "DejaVuSerif")),
+    *(("FreeMono", "FreeSans", "FreeSerif"), "Karla-", "Lato-", "Liberation", "OpenSans-"),
+    *("Oxygen", "Quicksand-", ("Roboto-", "RobotoCondensed-")),
+)
+_HELD_OUT_FAMILIES = "Dosis-", "LeagueSpartan-", "Nimbus", "Comfortaa-", "Caladea-", "Manrope-"
+_TOO_FINE = ("thin", "hair", "light")
 MASK = 96
 _HUES = (-8, 10), (42, 58), (85, 155), (195, 228)
 WHITE, BLACK = np.full(3, 0.96), np.full(3, 0.08)
@@ -25,15 +31,19 @@ WHITE, BLACK = np.full(3, 0.96), np.full(3, 0.08)
 
 @cache
 def typefaces(held_out: bool) -> list[list[Path]]:
-    """The installed font families. One in five is kept for testing."""
-    families: dict[str, list[Path]] = {}
-    for path in sorted(p for folder in _FONT_FOLDERS for p in Path(folder).rglob("*.[ot]tf")):
-        if not any(word in path.name.lower() for word in _NOT_FOR_DIGITS):
-            families.setdefault(path.name.lower()[:4], []).append(path)
-    chosen = [f for name, f in families.items() if (zlib.crc32(name.encode()) % 5 == 0) == held_out]
-    if len(chosen) < _FEWEST_FAMILIES:
-        raise FileNotFoundError("too few fonts are installed to draw tiles: see docs/training.md")
-    return chosen
+    """The files of each font family: those for training, or those kept for testing."""
+    installed = sorted(
+        path
+        for folder in _FONT_FOLDERS
+        for path in Path(folder).rglob("*.[ot]tf")
+        if not any(word in path.name.lower() for word in _TOO_FINE)
+    )
+    families = []
+    for start in _HELD_OUT_FAMILIES if held_out else _TRAINING_FAMILIES:
+        families.append([path for path in installed if path.name.startswith(start)])
+        if not families[-1]:
+            raise FileNotFoundError(f"the font {start} is not installed: see the training page")
+    return families
 
 
 def tile_colours(rng: Rng) -> list[Array]:

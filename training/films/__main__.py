@@ -1,0 +1,13 @@
+"""Renders and reads the films that the benchmarks score. A stopped run goes on where it was."""
+
+import time
+
+import cv2
+
+from training.films.archive import films_to_score
+
+cv2.setNumThreads(1)
+for film in films_to_score():
+    if not film.is_observed:
+        film.observations()
+        print(f"{film.folder}: {len(film.frames)} frames, {time.process_time():.0f} s", flush=True)
