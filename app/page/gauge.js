@@ -18,10 +18,7 @@ const TAPS = [
 
 function coaching({ view, feed }) {
   if (store.taps) return t(TAPS[store.taps.length]);
-  if (view.no_board) {
-    const pointer = !view.pinned && t("If it is in the picture, set its corners.");
-    return [...view.advice.map((advice) => advice.message), pointer].filter(Boolean).join(" ");
-  }
+  if (view.no_board) return view.advice.map((advice) => advice.message).join(" ");
   if (view.gauge) return [view.outlines.length && t(LEVELS[view.gauge.level][1]), view.gauge.tip].filter(Boolean).join(" ");
   if (view.advice.length) return view.advice.map((advice) => advice.message).join(" ");
   if (!view.outlines.length) return view.size ? t("Looking for the board…") : "";

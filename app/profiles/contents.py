@@ -10,7 +10,7 @@ from foureyes.calibration.profile import Profile
 from foureyes.engine.errors import InputError
 from foureyes.engine.game import Game
 from foureyes.engine.grid import Board, Grid
-from foureyes.engine.wording import counted
+from foureyes.engine.wording import counted, phrase
 from foureyes.games.registry import GAMES
 from foureyes.profiles.wording import checked_words
 
@@ -30,7 +30,13 @@ def configured(
     game = wanted.grid.game
     if profile.game not in (None, game):
         taught = GAMES.named(profile.game).title
-        raise InputError(f"that profile is of {taught}: give the {wanted.title} set another name")
+        raise InputError(
+            phrase(
+                "that profile is of {taught}: give the {game} set another name",
+                taught=taught,
+                game=wanted.title,
+            )
+        )
     profile = replace(profile, game=game, words=checked_words(game, profile.words, words or {}))
     if tray is None and tiles is None:
         return profile
@@ -39,7 +45,9 @@ def configured(
     grid = GAMES.kind(game, profile).grid
     box = parse_box({"tray": tray, "tiles": tiles}, grid)
     if profile.lessons and box.grid != grid:
-        raise InputError("that profile was taught on a tray of another size: use another name")
+        raise InputError(
+            phrase("that profile was taught on a tray of another size: use another name")
+        )
     pieces = profile.pieces if tiles is None else tuple(grid.contents[t] for t in box.tiles)
     return replace(profile, shape=(box.grid.rows, box.grid.columns), pieces=pieces)
 

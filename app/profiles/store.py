@@ -12,7 +12,7 @@ from platformdirs import user_data_path
 from foureyes.calibration import profile_file
 from foureyes.calibration.profile import Profile
 from foureyes.engine.errors import InputError
-from foureyes.engine.wording import listed
+from foureyes.engine.wording import listed, phrase
 from foureyes.games.registry import GAMES
 from foureyes.profiles.contents import check_contents
 
@@ -33,7 +33,10 @@ def tidy_name(name: str) -> str:
     tidy = "-".join(unicodedata.normalize("NFC", name).lower().split())
     if not _NAME.fullmatch(tidy) or _DEVICE.fullmatch(tidy):
         raise InputError(
-            f"{name[:60]!r} cannot name a profile: use up to 40 letters, digits and hyphens"
+            phrase(
+                "{name} cannot name a profile: use up to 40 letters, digits and hyphens",
+                name=repr(name[:60]),
+            )
         )
     return tidy
 
@@ -62,7 +65,14 @@ def load(name: str, game: str | None = None) -> Profile:
     profile = saved = stored(name)
     if game and saved.game and (wanted := GAMES.named(game)).grid.game != saved.game:
         taught = GAMES.named(saved.game).title
-        raise InputError(f"the profile {tidy_name(name)} is of {taught}, not of {wanted.title}")
+        raise InputError(
+            phrase(
+                "the profile {profile} is of {taught}, not of {game}",
+                profile=tidy_name(name),
+                taught=taught,
+                game=wanted.title,
+            )
+        )
     if saved.game and (profile := refreshed(GAMES.kind(saved.game), saved)) is not saved:
         # On a read-only disk it is simply fitted again next time.
         with suppress(InputError), editing():
@@ -121,7 +131,9 @@ def read_file(path: Path) -> Profile:
     try:
         check_contents(profile)
     except InputError as error:
-        raise InputError(f"{path} is damaged: {error}") from error
+        raise InputError(
+            phrase("{path} is damaged: {cause}", path=str(path), cause=error.args[0])
+        ) from error
     return profile
 
 
@@ -129,7 +141,9 @@ def write_file(path: Path, profile: Profile) -> None:
     data = profile_file.encode(profile)
     draft = path.with_name(f".{path.name}.part")
     if len(data) > profile_file.MAX_BYTES:
-        raise InputError("the profile would be over its size limit: teach it from fewer photos")
+        raise InputError(
+            phrase("the profile would be over its size limit: teach it from fewer photos")
+        )
     try:
         with draft.open("wb") as file:
             file.write(data)
@@ -137,7 +151,9 @@ def write_file(path: Path, profile: Profile) -> None:
             os.fsync(file.fileno())
         draft.replace(path)
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from error
+        raise InputError(
+            phrase("cannot write {path}: {cause}", path=str(path), cause=str(error.strerror))
+        ) from error
     finally:
         with suppress(OSError):
             draft.unlink()
@@ -146,7 +162,15 @@ def write_file(path: Path, profile: Profile) -> None:
 def _existing(name: str) -> Path:
     if not (path := path_of(name)).exists():
         known = (
-            f"choose from {listed(names(), 'or')}" if names() else "`foureyes calibrate` makes one"
+            phrase("choose from {choices}", choices=listed(names(), "or"))
+            if names()
+            else phrase("`foureyes calibrate` makes one")
         )
-        raise InputError(f"there is no profile called {tidy_name(name)}: {known}")
+        raise InputError(
+            phrase(
+                "there is no profile called {profile}: {remedy}",
+                profile=tidy_name(name),
+                remedy=known,
+            )
+        )
     return path

@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from foureyes.engine.errors import InputError
-from foureyes.engine.wording import AFTER_CONTEXT, PLACED, Phrase, listed, translated
+from foureyes.engine.wording import AFTER_CONTEXT, PLACED, Phrase, listed, phrase, translated
 from foureyes.games.registry import GAMES
 from foureyes.languages import ENGLISH, language
 
@@ -56,12 +56,23 @@ def checked_words(game: str, *layers: Mapping[str, str]) -> dict[str, str]:
                 raise InputError(f"{ours!r} cannot be renamed: choose from {listed(known, 'or')}")
             if theirs and (len(theirs) > LONGEST_WORD or not _WORD.fullmatch(theirs)):
                 raise InputError(
-                    f"the word for {ours} must be up to {LONGEST_WORD} letters, not {theirs[:40]!r}"
+                    phrase(
+                        "the word for {ours} must be up to {most} letters, not {theirs}",
+                        ours=phrase(ours),
+                        most=LONGEST_WORD,
+                        theirs=repr(theirs[:40]),
+                    )
                 )
             known[ours] = theirs or ours
     for theirs in known.values():
         if len(alike := [ours for ours in known if known[ours] == theirs]) > 1:
-            raise InputError(f"{listed(alike)} cannot share the word {theirs!r}")
+            raise InputError(
+                phrase(
+                    "{ours} cannot share the word {theirs}",
+                    ours=listed(map(phrase, alike)),
+                    theirs=repr(theirs),
+                )
+            )
     return {ours: theirs for ours, theirs in known.items() if ours != theirs}
 
 

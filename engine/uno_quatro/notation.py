@@ -8,7 +8,7 @@ from foureyes.engine.grid import EMPTY, Board, Grid
 from foureyes.engine.typed import EMPTY_MARKS, ROW_BREAK, tidy
 from foureyes.engine.uno_quatro.grid import TILE_ACTIONS, TILE_COLOURS
 from foureyes.engine.uno_quatro.tiles import COLOUR_NAMES, HAND_SIZE, STOCK, Box, Tile, make_tile
-from foureyes.engine.wording import counted
+from foureyes.engine.wording import counted, phrase
 
 # The largest tray, full of tiles in words, takes about 2,600 characters.
 LONGEST_TEXT = 4000
@@ -47,8 +47,11 @@ def _contents(text: str) -> Iterator[int]:
         else:
             unknown = re.split(r"[,;/\n]|\s(?!\d)", text)[0][:20]
             raise NotationError(
-                f"unknown tile {unknown!r}: write a colour (r, y, g, b), one digit, and s, p or m"
-                " for Swap, Push or Minus 2, as in r3, b1p or 'blue 1 push'"
+                phrase(
+                    "unknown tile {tile}: write a colour (r, y, g, b), one digit, and s, p or m"
+                    " for Swap, Push or Minus 2, as in r3, b1p or 'blue 1 push'",
+                    tile=repr(unknown),
+                )
             )
         text = text[found.end() :]
 
@@ -67,7 +70,9 @@ def parse_tile(text: str) -> Tile:
 def parse_hand(text: str) -> tuple[Tile, ...]:
     tiles = parse_tiles(text)
     if len(tiles) > HAND_SIZE:
-        raise IllegalPositionError(f"a hand holds at most three tiles, and this has {len(tiles)}")
+        raise IllegalPositionError(
+            phrase("a hand holds at most three tiles, and this has {number}", number=len(tiles))
+        )
     return tiles
 
 
@@ -95,7 +100,7 @@ def parse_box(options: Mapping[str, object], grid: Grid = STOCK.grid) -> Box:
     if (size := options.get("tray")) is not None:
         sides = re.fullmatch(r"(\d{1,3})\s*(?:x|\u00d7|by)\s*(\d{1,3})", _tidy_option(size))
         if not sides:
-            raise NotationError("give the tray's size as columns by rows, such as 7x6")
+            raise NotationError(phrase("give the tray's size as columns by rows, such as 7x6"))
         columns, rows = int(sides[1]), int(sides[2])
     if (listed := options.get("tiles")) is not None:
         tiles = parse_tiles(_tidy_option(listed))

@@ -97,8 +97,14 @@ class Box:
     def __post_init__(self) -> None:
         if not all(LINE_LENGTH <= side <= LONGEST_SIDE for side in (self.rows, self.columns)):
             raise InputError(
-                f"a tray has {LINE_LENGTH} to {LONGEST_SIDE} columns and rows,"
-                f" not {self.columns} columns of {self.rows}"
+                phrase(
+                    "a tray has {least} to {most} columns and rows,"
+                    " not {columns} columns of {rows}",
+                    least=LINE_LENGTH,
+                    most=LONGEST_SIDE,
+                    columns=self.columns,
+                    rows=self.rows,
+                )
             )
         if not self.tiles:
             raise InputError("the tile list is empty")

@@ -106,9 +106,8 @@ def test_four_taps_set_a_board_that_is_not_found_and_it_asks_of_which_game(live,
     table = live()
     page = visit(table.server.url)
     table.show(FILMED[-1], findable=False)
-    expect(page.locator("#coaching")).to_have_text(
-        f"{NO_BOARD} If it is in the picture, set its corners."
-    )
+    expect(page.locator("#coaching")).to_have_text(NO_BOARD)
+    expect(page.locator("#set-corners")).to_have_class("primary")
     page.get_by_role("button", name="Set the corners").click()
     box = page.locator("#overlay").bounding_box()
     sides = np.array([box["width"], box["height"]])
