@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from foureyes import testing
     from foureyes.api.advice import advise
+    from foureyes.api.places import Spare
     from foureyes.api.position import Outcome, Position, Solution
     from foureyes.api.referee import Referee
     from foureyes.api.replaying import replay
@@ -28,6 +29,7 @@ __all__ = [
     "Position",
     "Referee",
     "Solution",
+    "Spare",
     "Verdict",
     "WinningGroup",
     "advise",
@@ -43,6 +45,7 @@ _HOMES = {
     "Position": "api.position",
     "Referee": "api.referee",
     "Solution": "api.position",
+    "Spare": "api.places",
     "Verdict": "api.verdict",
     "WinningGroup": "api.verdict",
     "advise": "api.advice",

@@ -3,11 +3,13 @@
 import base64
 import html
 from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any, cast
 
 import numpy as np
 
+from foureyes.api.photo import Photo
 from foureyes.api.pictures import PictureLike, name_of, picture_of
+from foureyes.api.places import Places, Point, Spare
 from foureyes.engine.errors import InputError
 from foureyes.engine.game import NumberedGame, choose_rules
 from foureyes.games.registry import GAMES
@@ -15,13 +17,13 @@ from foureyes.profiles.choice import Choice, chosen
 from foureyes.profiles.wording import Wording
 from foureyes.referee.events import cell_names
 from foureyes.vision.finding.corners import Corners, checked_corners
+from foureyes.vision.reader import BoardReader
 from foureyes.vision.reading.overlay import draw_overlay
 from foureyes.vision.reading.view import NoBoard, View
 from foureyes.vision.sources.frames import Image
-from foureyes.vision.sources.pictures import Picture, decode_picture, encode_jpeg
+from foureyes.vision.sources.pictures import Picture, encode_jpeg
 
-if TYPE_CHECKING:
-    from foureyes.vision.reader import BoardReader
+_NO_PICTURE = "this verdict holds no picture: only `foureyes.read` gives one"
 
 
 @dataclass(frozen=True)
@@ -31,16 +33,6 @@ class WinningGroup:
     cells: list[str]
     shared: list[str]
     """What the pieces have in common, such as "tall" or "red"."""
-
-
-@dataclass(frozen=True)
-class _Details:
-    """What a verdict knows beyond its JSON."""
-
-    probabilities: dict[str, dict[str, float]] = field(default_factory=dict)
-    centres: dict[str, tuple[float, float]] = field(default_factory=dict)
-    overlay: bytes = b""
-    """As a JPEG, so that a list of a thousand verdicts fits in memory."""
 
 
 @dataclass(frozen=True)
@@ -64,24 +56,50 @@ class Verdict:
     """The cells whose piece shows no number. In `board`, only their colour means anything."""
 
     # No field: verdicts compare, print and convert by the fields above alone.
-    _details = _Details()
+    _photo = cast("Photo | None", None)
 
     @property
     def probabilities(self) -> dict[str, dict[str, float]]:
         """For each cell, the chance of each content, likeliest first. "." is empty."""
-        return self._details.probabilities
+        return self._photo.probabilities if self._photo else {}
 
     @property
-    def centres(self) -> dict[str, tuple[float, float]]:
+    def centres(self) -> dict[str, Point]:
         """Each cell's centre as (x, y), in pixels of the full upright picture."""
-        return self._details.centres
+        return self._places().centres if self._photo and self.found else {}
+
+    @property
+    def spares(self) -> list[Spare]:
+        """The Quarto pieces that stand beside the board, from left to right in the picture."""
+        return list(self._photo.spares) if self._photo else []
+
+    @property
+    def hand(self) -> str | None:
+        """The Quarto piece that is set apart, or the UNO Quatro tiles that are held up."""
+        return self._photo.hand if self._photo else None
+
+    def to_board(self, x: float, y: float, height: float = 0) -> Point:
+        """From pixels to board coordinates in cells: a1 is (0, 0), and c2 is (2, 1).
+
+        The pixel shows something that is `height` cells above the board.
+        """
+        return self._places().to_board(x, y, height)
+
+    def to_picture(self, x: float, y: float, height: float = 0) -> Point:
+        """From board coordinates, and a height above the board in cells, to pixels."""
+        return self._places().to_picture(x, y, height)
 
     def overlay(self, *, rgb: bool = False) -> Image:
         """The picture with the reading drawn on it, reduced if it was big. BGR, unless `rgb`."""
-        if not self._details.overlay:
-            raise InputError("this verdict holds no picture: only `foureyes.read` gives one")
-        image = decode_picture(self._details.overlay).image
+        if not self._photo:
+            raise InputError(_NO_PICTURE)
+        image = overlay_of(self, self._photo.image, self._photo.view)
         return np.ascontiguousarray(image[..., ::-1]) if rgb else image
+
+    def _places(self) -> Places:
+        if not (places := self._photo and self._photo.places):
+            raise InputError(_NO_PICTURE if self.found else f"no board was found in {self.source}")
+        return places
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -93,7 +111,7 @@ class Verdict:
         lines += [f"Unsure of {', '.join(self.unsure)}"] if self.unsure else []
         lines += [f"No number on {', '.join(self.unnumbered)}"] if self.unnumbered else []
         caption = "<br>".join(map(html.escape, [*lines, *self.problems, *self.camera_advice]))
-        jpeg = base64.b64encode(self._details.overlay).decode()
+        jpeg = base64.b64encode(encode_jpeg(self.overlay()) if self._photo else b"").decode()
         image = f'<img src="data:image/jpeg;base64,{jpeg}" width="640" alt="The reading">'
         return f"<figure>{image if jpeg else ''}<figcaption>{caption}</figcaption></figure>"
 
@@ -122,6 +140,13 @@ class PhotoReader:
             return GAMES.reader(self._game, profile=profile, corners=corners).read(picture.image)
         self._reader = self._reader or GAMES.reader(self._game, profile=profile)
         return self._reader.read(picture.image)
+
+    def read(self, source: str, picture: Picture) -> Verdict:
+        """A verdict that keeps its picture."""
+        verdict = self.judge(source, picture, view := self.look(picture))
+        photo = Photo(picture, view, self.choice, self._rules, tapped=self._corners is not None)
+        object.__setattr__(verdict, "_photo", photo)
+        return verdict
 
     def judge(self, source: str, picture: Picture, view: View | NoBoard) -> Verdict:
         # What is said of the light must not be put in the owner's word for a light piece.
@@ -169,17 +194,7 @@ def read(
     """
     points = None if corners is None else checked_corners(corners)
     reader = PhotoReader(game, rules, points, chosen(profile, game, lang))
-    picture = picture_of(path, rgb=rgb)
-    view = reader.look(picture)
-    verdict = reader.judge(name_of(path), picture, view)
-    overlay = encode_jpeg(overlay_of(verdict, picture.image, view))
-    details = _Details(overlay=overlay)
-    if isinstance(view, View):
-        grid, places = view.reading.grid, picture.to_full(view.pose.centres).round(1).tolist()
-        centres = {grid.cell_name(cell): (x, y) for cell, (x, y) in enumerate(places)}
-        details = _Details(_probabilities(view), centres, overlay)
-    object.__setattr__(verdict, "_details", details)
-    return verdict
+    return reader.read(name_of(path), picture_of(path, rgb=rgb))
 
 
 def overlay_of(verdict: Verdict, image: Image, view: View | NoBoard) -> Image:
@@ -188,23 +203,6 @@ def overlay_of(verdict: Verdict, image: Image, view: View | NoBoard) -> Image:
         return image
     names = {name for win in verdict.wins for name in win.cells}
     return draw_overlay(image, view, map(view.reading.grid.parse_cell, sorted(names)))
-
-
-def _probabilities(view: View) -> dict[str, dict[str, float]]:
-    """The board's own content has the chance that the whole board gives it, as `unsure` does.
-
-    The other contents share the rest as the cell by itself suggests.
-    """
-    grid, chances = view.reading.grid, view.reading.probabilities + 1e-12
-    board, confidence = view.kind.decoder.decode(view.reading)
-    chosen = np.arange(grid.size), np.array(board)
-    chances[chosen] = 0
-    chances *= (1 - confidence.clip(0, 1))[:, None] / chances.sum(axis=1, keepdims=True)
-    chances[chosen] = confidence.clip(0, 1)
-    return {
-        grid.cell_name(cell): {grid.contents[held]: float(row[held]) for held in np.argsort(-row)}
-        for cell, row in enumerate(chances)
-    }
 
 
 def check_rules(game: str | None, rules: str | None) -> None:

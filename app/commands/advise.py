@@ -1,7 +1,5 @@
 """`foureyes advise`."""
 
-import os.path
-import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +7,7 @@ from typing import Annotated
 import typer
 
 from foureyes import terminal
-from foureyes.api.advice import advise_on
+from foureyes.api.advice import advise_on, advise_on_verdict, names_a_file
 from foureyes.commands.options import (
     CornersOption,
     GameOption,
@@ -24,14 +22,11 @@ from foureyes.commands.options import (
 )
 from foureyes.engine.errors import InputError
 from foureyes.engine.wording import joined, listed, phrase
-from foureyes.games.advice import Advice, HandReader, Question, check_seconds
+from foureyes.games.advice import Advice, Question, check_seconds
 from foureyes.games.registry import GAMES
 from foureyes.profiles.choice import Choice, chosen
 from foureyes.profiles.wording import Wording
 from foureyes.text_files import read_text
-
-# A file name's ending. Those made only of the letters of some notation are the end of a board.
-_SUFFIX = re.compile(r"[^./]\.(?![0-9a-fxo]+$)[a-z]{3,4}$", re.IGNORECASE)
 
 
 def advise(
@@ -92,12 +87,12 @@ def advise(
     try:
         if source == "-" or source.lower().endswith(".txt"):
             question = replace(question, board=read_text(source))
-        elif os.path.isfile(source) or _SUFFIX.search(source):  # noqa: PTH113 (Path's can raise)
+        elif names_a_file(source):
             _advise_on_photo(source, game, question, seconds, corners, choice, as_json)
             return
         if not (game or choice.game):
             _refuse_other_games(str(question.board))
-        _print(advise_on(typed_game, question, seconds, choice), as_json, {})
+        _print(advise_on(typed_game, question, seconds, choice), as_json)
     except InputError as error:
         if as_json:
             terminal.say_json({"error": str(error)})
@@ -148,42 +143,29 @@ def _advise_on_photo(
     as_json: bool,
 ) -> None:
     from foureyes.api.verdict import PhotoReader
-    from foureyes.commands.verdict_text import no_board
-    from foureyes.vision.reading.view import NoBoard
+    from foureyes.commands.verdict_text import diagram_of, no_board
+    from foureyes.vision.reading.view import View
     from foureyes.vision.sources.pictures import read_picture
 
     reader = PhotoReader(game, question.rules, parse_corners(corners), choice)
-    picture = read_picture(source)
-    view = reader.look(picture)
-    verdict = reader.judge(source, picture, view)
-    if isinstance(view, NoBoard):
+    verdict = reader.read(source, read_picture(source))
+    if not (verdict._photo and isinstance(view := verdict._photo.view, View)):
         if as_json:
             terminal.say_json(verdict.as_json())
-        terminal.complain(no_board(source, view))
+        terminal.complain(no_board(verdict))
         raise typer.Exit(terminal.NO_BOARD)
-
-    game, hand = view.reading.grid.game, question.hand
-    if hand is None and isinstance(adviser := GAMES.adviser(game), HandReader):
-        hand = adviser.hand_in(GAMES.reader(game, profile=choice.profile), picture.image, view)
-    try:
-        advice = advise_on(game, replace(question, board=view.board, hand=hand), seconds, choice)
-    except InputError as error:
-        raise InputError(f"{source} reads as {verdict.board}: {error}") from error
-    if verdict.unsure:
-        doubt = phrase(
-            "This goes by my best guess for {cells}: check by eye.", cells=listed(verdict.unsure)
-        )
-        advice = replace(advice, reason=f"{advice.reason} {terminal.in_words(doubt)}")
+    advice = advise_on_verdict(verdict, question, seconds, choice)
     if not as_json:
-        held = phrase("Hand: {hand}", hand=hand) if hand else ""
-        terminal.say(joined([phrase("Board: {board}", board=verdict.board), held], "   "))
-    seen = {"source": source, "game": game, "board": verdict.board, "unsure": verdict.unsure}
-    _print(advice, as_json, {**seen, "hand": hand})
+        terminal.say("\n".join(diagram_of(view)))
+        if hand := advice.fields["hand"]:
+            terminal.say(phrase("Hand: {hand}", hand=hand))
+        terminal.say()
+    _print(advice, as_json)
 
 
-def _print(advice: Advice, as_json: bool, seen: dict[str, object]) -> None:
+def _print(advice: Advice, as_json: bool) -> None:
     if as_json:
-        terminal.say_json(advice.as_json() | seen)
+        terminal.say_json(advice.as_json())
         return
     terminal.say(advice.move)
     terminal.say(joined([advice.worth, advice.reason]))

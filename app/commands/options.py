@@ -68,7 +68,7 @@ HandOption = Annotated[
     typer.Option(
         "--hand",
         metavar="PIECE",
-        help='The piece to place, as "f" or "tall dark round hollow"; or tiles, as "r3 b1p g2".',
+        help='The piece to place, as "f" or "tall dark round hollow"; or tiles, as "r4 b3 g2".',
     ),
 ]
 SecondsOption = Annotated[
@@ -86,6 +86,10 @@ PortOption = Annotated[
 ]
 NoBrowserOption = Annotated[
     bool, typer.Option("--no-browser", help="Do not open the page; the system's voice speaks.")
+]
+TrustCameraOption = Annotated[
+    bool,
+    typer.Option("--trust-camera", help="Accept any certificate from an https or rtsps --camera."),
 ]
 CornersOption = Annotated[
     str | None,

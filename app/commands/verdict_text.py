@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from foureyes.api.verdict import Verdict
+from foureyes.diagram import diagram
 from foureyes.engine.game import Game, choose_rules
 from foureyes.engine.grid import EMPTY
-from foureyes.engine.wording import Phrase, joined, listed, of_several, phrase
+from foureyes.engine.wording import joined, listed, of_several, phrase
 from foureyes.games.advice import Advice
 from foureyes.games.registry import GAMES
 from foureyes.profiles.wording import Wording
@@ -14,6 +15,8 @@ from foureyes.vision.reading.view import NoBoard, View
 
 # Notation up to this many kinds of piece has to be spelt out; "r3" and "x" speak for themselves.
 _SPELT_OUT = range(4, 20)
+# The notation of a board with more cells than this is of use only to programs.
+_FITS_A_GLANCE = 16
 
 
 def describe(
@@ -24,7 +27,7 @@ def describe(
     advice: Advice | None = None,
 ) -> str:
     if isinstance(view, NoBoard):
-        return no_board(verdict.source, view)
+        return no_board(verdict)
     game = GAMES.on(view.reading.grid)
     played = phrase(
         "{game} ({rules} rules)", game=game.title, rules=phrase(choose_rules(game, rules))
@@ -32,10 +35,10 @@ def describe(
     lines = [
         joined([f"{verdict.source}:", played]),
         "",
-        *_diagram(game, view),
+        *diagram_of(view),
         "",
         *map(wording.theirs, _pieces(game, view)),
-        phrase("Board: {board}", board=verdict.board),
+        *[phrase("Board: {board}", board=verdict.board)] * (game.grid.size <= _FITS_A_GLANCE),
         *_findings(game, verdict, wording),
     ]
     if advice:
@@ -56,21 +59,15 @@ def describe(
     return "\n".join(map(in_words, lines))
 
 
-def no_board(source: str, view: NoBoard) -> str:
-    said = view.advice.lower().startswith("no board found")
-    advice = view.advice if isinstance(view.advice, Phrase) else phrase(view.advice)
-    return in_words(joined([f"{source}:", "" if said else phrase("No board found."), advice]))
+def no_board(verdict: Verdict) -> str:
+    cause, plain = verdict.camera_advice[0], in_words(phrase("No board found."))
+    said = cause.startswith(plain.removesuffix("."))
+    return f"{verdict.source}: {cause}" if said else f"{verdict.source}: {plain} {cause}"
 
 
-def _diagram(game: Game, view: View) -> Iterator[str]:
-    grid = game.grid
-    marks = list(map(view.mark, range(grid.size)))
-    width = max(map(len, grid.contents)) + 2
-    for row in range(grid.rows):
-        cells = marks[row * grid.columns : (row + 1) * grid.columns]
-        yield f"{grid.rows - row:>3}  {''.join(mark.ljust(width) for mark in cells)}".rstrip()
-    letters = (grid.cell_name(column)[0].ljust(width) for column in range(grid.columns))
-    yield f"     {''.join(letters)}".rstrip()
+def diagram_of(view: View) -> list[str]:
+    grid = view.reading.grid
+    return diagram(grid, view.board, [view.mark(cell) for cell in range(grid.size)])
 
 
 def _pieces(game: Game, view: View) -> Iterator[str]:

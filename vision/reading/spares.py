@@ -36,6 +36,21 @@ class Spares:
     chances: Points
     """Shape (n, contents - 1): that it is each piece of the set. A mug is none of them."""
 
+    def named(self, board: Board) -> list[tuple[Points, int | None]]:
+        """The point of each that is a piece, and its content if that is clear.
+
+        The set has each piece once, so there are only as many spares as the board leaves.
+        """
+        there, best = self.chances.sum(axis=1), self.chances.argmax(axis=1) + 1
+        clear = (self.chances.max(axis=1) > CLEAR) & ~np.isin(best, board)
+        clear &= (best[:, None] == best[clear]).sum(axis=1) == 1
+        left = self.chances.shape[1] - np.count_nonzero(board)
+        return [
+            (self.points[row], int(best[row]) if clear[row] else None)
+            for row in np.argsort(-there - clear)[:left]
+            if there[row] > 0.5
+        ]
+
     def set_apart(self, board: Board) -> list[tuple[int, int]]:
         """The row and the content of each that is clear, stands alone, and is not on the board."""
         near = np.linalg.norm(self.points[:, None] - self.points, axis=2) < ALONE

@@ -13,7 +13,8 @@ FUNCTIONS = {
     "Position": "(board=None, hand=None, *, game=None, rules=None, players=None, seed=0)",
     "Referee": "(*, game=None, rules=None, strict=False, mode=None, players=None, names=(), "
     "corners=None, profile=None, record=None, lang=None)",
-    "advise": "(board, hand=None, *, game=None, rules=None, seconds=None, profile=None, lang=None)",
+    "advise": "(board, hand=None, *, game=None, rules=None, seconds=None, profile=None, "
+    "rgb=False, lang=None)",
     "read": "(path, *, game=None, rules=None, corners=None, profile=None, rgb=False, lang=None)",
     "replay": "(source, *, game=None, rules=None, strict=False, mode=None, players=None, "
     "calls=(), profile=None, lang=None)",
@@ -22,6 +23,7 @@ VALUES = {
     "Advice": "value proven move reason cells board_after fields",
     "Outcome": "winner cells",
     "Solution": "move value proven reason",
+    "Spare": "piece centre point",
     "Verdict": "source found game board unsure corners wins problems camera_advice unnumbered",
     "WinningGroup": "cells shared",
 }
