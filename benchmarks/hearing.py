@@ -1,6 +1,6 @@
 """Calls heard and false calls, on voices outside training: `python -m benchmarks.hearing`.
 
-Needs the voices and recordings listed in docs/hearing.md.
+Needs the voices and recordings listed in docs/internals/training.md.
 """
 
 import argparse

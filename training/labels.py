@@ -1,6 +1,6 @@
 """The labels of a folder of pictures, and how one reading measures up to them.
 
-docs/training.md describes the file.
+docs/internals/training.md describes the file.
 """
 
 import json

@@ -64,7 +64,7 @@ class Recorded:
     def _all(self) -> set[Path]:
         found = {path for pattern in self.patterns for path in self.folder.glob(pattern)}
         if not found:
-            raise SystemExit(f"No recordings in {self.folder}; docs/hearing.md lists the packages.")
+            raise SystemExit(f"No recordings in {self.folder}; see docs/internals/training.md.")
         return {path for path in found if path.is_file() and path.parent.name != "silence"}
 
 
