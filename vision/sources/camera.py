@@ -15,6 +15,7 @@ import cv2
 import numpy as np
 
 from foureyes.engine.errors import InputError
+from foureyes.engine.wording import capitalised, joined, phrase
 from foureyes.vision.sources.devices import Device, list_cameras, number_of
 from foureyes.vision.sources.frames import Frame, Image
 
@@ -75,7 +76,7 @@ class Camera:
     finished = False
 
     def __init__(self, address: int | str, *, patient: bool = False, trusted: bool = False) -> None:
-        self.name = f"camera {address}" if isinstance(address, int) else _without_secrets(address)
+        self.name = _webcam_name(address) if isinstance(address, int) else _without_secrets(address)
         self._connect: Callable[[], Images] = (
             _Webcam(address) if isinstance(address, int) else partial(_stream, address, trusted)
         )
@@ -89,7 +90,7 @@ class Camera:
             except CameraError as error:
                 asking = isinstance(self._connect, _Webcam) and self._connect.awaits_permission
                 if patient:
-                    self._failure = str(error)
+                    self._failure = error.args[0]
                 elif asking and time.monotonic() < deadline:
                     time.sleep(_RETRY_SECONDS)
                     continue
@@ -103,8 +104,10 @@ class Camera:
     def trouble(self) -> str | None:
         """Why no frames are coming, if none are."""
         if self._failure:
-            return f"{self._failure[0].upper()}{self._failure[1:]}. Trying again."
-        return f"The picture from {self.name} has stalled." if self._newest.stalled else None
+            return phrase("{cause}. Trying again.", cause=capitalised(self._failure))
+        if self._newest.stalled:
+            return phrase("The picture from {camera} has stalled.", camera=self.name)
+        return None
 
     def take(self, timeout: float) -> Frame | None:
         """The newest frame that has not been taken, or None if none comes in time."""
@@ -125,7 +128,7 @@ class Camera:
                         self._newest.put(image)
             except CameraError as error:
                 # The first failure names the cause. Those of the retries would only repeat it.
-                self._failure = self._failure or str(error)
+                self._failure = self._failure or error.args[0]
             if self._closed.wait(_RETRY_SECONDS):
                 return
             images = self._connect()
@@ -144,7 +147,7 @@ class _Webcam:
             if device := cameras.get(self._number):
                 self._known = device, list(cameras.values())
         elif (number := number_of(*self._known)) is None:
-            raise CameraError(f"{self._known[0].name} is unplugged")
+            raise CameraError(phrase("{camera} is unplugged", camera=self._known[0].name))
         else:
             self._number = number
         yield from _webcam(self._number)
@@ -155,12 +158,25 @@ class _Webcam:
         return sys.platform == "darwin" and self._known is not None
 
 
+def _webcam_name(number: int) -> str:
+    return phrase("camera {number}", number=number)
+
+
 def _webcam(number: int) -> Images:
     device = Path(f"/dev/video{number}")
     if sys.platform == "linux" and not device.exists():
-        raise CameraError(f"there is no camera {number}: plug it in, or film by phone with --phone")
+        raise CameraError(
+            phrase(
+                "there is no camera {number}: plug it in, or film by phone with --phone",
+                number=number,
+            )
+        )
     if sys.platform == "linux" and not os.access(device, os.R_OK | os.W_OK):
-        raise CameraError(f"you may not use {device}: add yourself to the group 'video'")
+        raise CameraError(
+            phrase(
+                "you may not use {device}: add yourself to the group 'video'", device=str(device)
+            )
+        )
     yield from _captured(number)
 
 
@@ -179,13 +195,16 @@ def _captured(number: int) -> Images:
         wishes.insert(2 if windows else 0, (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG")))
         for wish in wishes:
             capture.set(*wish)
-        cause = "gives no picture: it is missing, in use by another program, or not permitted"
+        cause = phrase(
+            "gives no picture: it is missing, in use by another program, or not permitted"
+        )
         if sys.platform == "darwin":
-            cause += " (allow your terminal in System Settings, Privacy & Security, Camera)"
+            remedy = phrase("(allow your terminal in System Settings, Privacy & Security, Camera)")
+            cause = joined([cause, remedy])
         while (grabbed := capture.read())[0]:
-            cause = "has stopped: it may have been unplugged"
+            cause = phrase("has stopped: it may have been unplugged")
             yield np.asarray(grabbed[1], np.uint8)
-        raise CameraError(f"camera {number} {cause}")
+        raise CameraError(joined([_webcam_name(number), cause]))
     finally:
         capture.release()
 
@@ -203,7 +222,7 @@ def _stream(url: str, trusted: bool) -> Images:
     try:
         with av.open(url, options=options, timeout=STALL_SECONDS, **ANY_TITLE) as container:
             if not container.streams.video:
-                raise CameraError(f"{name} holds no video")
+                raise CameraError(phrase("{stream} holds no video", stream=name))
             pixel_shape = container.streams.video[0].sample_aspect_ratio
             latest = time.monotonic()
             for packet in container.demux(video=0):
@@ -213,18 +232,34 @@ def _stream(url: str, trusted: bool) -> Images:
                             yield upright_image(frame, pixel_shape)[0]
                             latest = time.monotonic()
                 if time.monotonic() - latest > _KEYFRAME_SECONDS:
-                    raise CameraError(f"the stream {name} sends no picture that can be decoded")
+                    raise CameraError(
+                        phrase(
+                            "the stream {stream} sends no picture that can be decoded", stream=name
+                        )
+                    )
     except av.ProtocolNotFoundError as error:
-        cause = f"PyAV was built without {urlsplit(url).scheme}: have the camera send rtsp or http"
-        raise CameraError(f"the stream {name} cannot be read, as {cause}") from error
+        cause = phrase(
+            "PyAV was built without {scheme}, so have the camera send rtsp or http",
+            scheme=urlsplit(url).scheme,
+        )
+        raise _unreadable(name, cause) from error
     except (av.ExitError, TimeoutError) as error:
-        raise CameraError(f"the stream {name} has stalled") from error
+        raise CameraError(phrase("the stream {stream} has stalled", stream=name)) from error
     except (av.FFmpegError, OSError) as error:
         cause = (error.strerror or "unknown error").lower()
         if error.errno == errno.EIO and not trusted and (fault := _certificate_fault(url)):
-            cause = f"its certificate is refused ({fault}). If it is yours, add --trust-camera"
-        raise CameraError(f"the stream {name} cannot be read: {cause}") from error
-    raise CameraError(f"the stream {name} has ended")
+            cause = phrase(
+                "its certificate is refused ({fault}). If it is yours, add --trust-camera",
+                fault=fault,
+            )
+        raise _unreadable(name, cause) from error
+    raise CameraError(phrase("the stream {stream} has ended", stream=name))
+
+
+def _unreadable(name: str, cause: str) -> CameraError:
+    return CameraError(
+        phrase("the stream {stream} cannot be read: {cause}", stream=name, cause=cause)
+    )
 
 
 def _certificate_fault(url: str) -> str | None:
@@ -251,7 +286,9 @@ def _without_secrets(url: str) -> str:
     try:
         parts = urlsplit(url)
     except ValueError as error:
-        raise CameraError("the stream's address is not a valid URL") from error
+        raise CameraError(phrase("the stream's address is not a valid URL")) from error
     if parts.scheme not in STREAM_SCHEMES:
-        raise CameraError(f"a stream's URL begins with one of {', '.join(STREAM_SCHEMES)}")
+        raise CameraError(
+            phrase("a stream's URL begins with one of {schemes}", schemes=", ".join(STREAM_SCHEMES))
+        )
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"

@@ -17,10 +17,11 @@ from PIL import ExifTags, ImageSequence, UnidentifiedImageError
 from PIL import Image as Pillow
 
 from foureyes.engine.errors import InputError
+from foureyes.engine.wording import joined, phrase
 from foureyes.vision.sources.frames import Image
 
 MAX_MEGAPIXELS = 120
-_TOO_BIG = f"the picture is over the limit of {MAX_MEGAPIXELS} megapixels"
+_TOO_BIG = phrase("the picture is over the limit of {most} megapixels", most=MAX_MEGAPIXELS)
 # At this size a board that spans a fifth of the picture still has 100 pixels to a Quarto cell.
 LONGEST_SIDE = 2400
 SUFFIXES = frozenset(
@@ -120,6 +121,10 @@ def encode_jpeg(image: Image, quality: int = 90) -> bytes:
     return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
+def _refusal(name: str, cause: str) -> PictureError:
+    return PictureError(joined([f"{name}:", cause]))
+
+
 def _decode(file: BinaryIO, name: str) -> Picture:
     with _explained(name), _open(file, name) as opened:
         return _upright_and_reduced(opened, file)
@@ -150,19 +155,19 @@ def _explained(name: str) -> Iterator[None]:
     except PictureError:
         raise
     except Pillow.DecompressionBombError as error:
-        raise PictureError(f"{name}: {_TOO_BIG}") from error
+        raise _refusal(name, _TOO_BIG) from error
     except UnidentifiedImageError as error:
-        cause = "not a picture, or a damaged one (JPEG, PNG, WebP, HEIC and TIFF are read)"
-        raise PictureError(f"{name}: {cause}") from error
+        cause = phrase("not a picture, or a damaged one (JPEG, PNG, WebP, HEIC and TIFF are read)")
+        raise _refusal(name, cause) from error
     except Exception as error:  # Each decoder has its own kinds of error for a damaged file.
-        raise PictureError(f"{name}: the picture is truncated or damaged") from error
+        raise _refusal(name, phrase("the picture is truncated or damaged")) from error
 
 
 def _open(file: BinaryIO, name: str) -> Pillow.Image:
     head = file.read(12)
     file.seek(0)
     if not head:
-        raise PictureError(f"{name}: the file is empty")
+        raise _refusal(name, phrase("the file is empty"))
     # Naming a format that is not loaded makes Pillow import all that it knows, which is slow.
     formats: tuple[str, ...] = _FORMATS
     if head[4:8] == b"ftyp" and head[8:] in _HEIF_BRANDS:
@@ -172,7 +177,7 @@ def _open(file: BinaryIO, name: str) -> Pillow.Image:
         formats = ("HEIF", "AVIF")
     opened = Pillow.open(file, formats=formats)
     if opened.width * opened.height > MAX_MEGAPIXELS * 1e6:
-        raise PictureError(f"{name}: {_TOO_BIG}")
+        raise _refusal(name, _TOO_BIG)
     return opened
 
 
