@@ -246,6 +246,16 @@ class Referee(ABC):
         return self
 
     @property
+    def actor(self) -> int | None:
+        """Who has something to do now, as the prompt says. None if no one player has."""
+        return None if self.over else self.player
+
+    @property
+    def unfinished(self) -> bool:
+        """The `actor` has made part of a move, and the rest is still to come."""
+        return False
+
+    @property
     def question(self) -> Question | None:
         """What the rules need to know, and no camera could see."""
         return None

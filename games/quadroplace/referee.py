@@ -78,6 +78,21 @@ class QuadroPlaceReferee(Referee):
         return self.position.player
 
     @property
+    def actor(self) -> int | None:
+        if self.over or self.match.outcome() or (self._either and any(self.board)):
+            return None
+        return self.turn.before.player if self.turn and self.unfinished else self.player
+
+    @property
+    def unfinished(self) -> bool:
+        return bool(self.turn and not self.match.outcome() and any(self.turn.still_earned()))
+
+    @property
+    def _either(self) -> bool:
+        """It is not known which side is to move."""
+        return any(other.side != self.position.side for other in self.others)
+
+    @property
     def over(self) -> bool:
         return self.stopped or (self.declared is not None and self.match.over)
 
@@ -241,9 +256,11 @@ class QuadroPlaceReferee(Referee):
     def buttons(self) -> Mapping[str, Action]:
         if self.match.outcome():
             return {}
-        other = 3 - self.player
+        # In mid-capture, the other player's button gives up the rest of the turn.
         buttons: dict[str, Action] = {
             phrase("{player}'s turn", player=who(other)): Action("turn", player=other)
+            for other in PLAYERS
+            if other != self.actor
         }
         if self._in_play and self.match.clocks.since is None:
             buttons[phrase("Start the clocks")] = Action("resume")
@@ -252,9 +269,8 @@ class QuadroPlaceReferee(Referee):
         return buttons
 
     def details(self, seconds: float) -> Mapping[str, Any]:
-        either = any(other.side != self.position.side for other in self.others)
         return {
-            "prompt": commentary.prompt(self.match, self.turn, either=either),
+            "prompt": commentary.prompt(self.match, self.turn, either=self._either),
             **commentary.score_sheet(self.match, seconds),
             **commentary.marks(self.match, self.turn, threats=not self.strict),
         }

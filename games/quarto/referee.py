@@ -73,6 +73,13 @@ class QuartoReferee(Referee):
         return self.calls.player
 
     @property
+    def actor(self) -> int | None:
+        """Until a piece is handed over, it is the giver."""
+        if self.over or EMPTY not in self.board:
+            return None
+        return self.player if self.handed else other(self.player)
+
+    @property
     def over(self) -> bool:
         return self.calls.over
 

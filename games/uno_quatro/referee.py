@@ -74,6 +74,14 @@ class UnoQuatroReferee(Referee):
         return self.turn
 
     @property
+    def actor(self) -> int | None:
+        return self.last.player if self.last and self.unfinished else super().actor
+
+    @property
+    def unfinished(self) -> bool:
+        return not self.over and owes_swap(self.tray, self.last)
+
+    @property
     def board(self) -> Board:
         return self.tray.board
 
@@ -183,8 +191,9 @@ class UnoQuatroReferee(Referee):
 
     def buttons(self) -> Mapping[str, Action]:
         others = [player for player in range(1, self.players + 1) if player != self.player]
-        buttons: dict[str, Action] = {} if self.over else {phrase("Pass"): Action("pass")}
-        if self.players > 2 and not self.over:
+        to_play = not (self.over or self.unfinished)
+        buttons: dict[str, Action] = {phrase("Pass"): Action("pass")} if to_play else {}
+        if self.players > 2 and to_play:
             buttons |= {
                 phrase("It is {player}'s turn", player=who(p)): Action("turn", p) for p in others
             }
@@ -286,7 +295,7 @@ class UnoQuatroReferee(Referee):
     def _prompt(self) -> str:
         if self.over:
             return events.result_in_words(self.winner)
-        if self.last and owes_swap(self.tray, self.last):
+        if self.last and self.unfinished:
             return phrase("{player} to swap two columns.", player=who(self.last.player))
         if self.victim:
             return phrase("{player} loses two tiles, and plays with one.", player=who(self.player))
