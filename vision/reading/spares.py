@@ -23,6 +23,8 @@ CLEAR = 0.75
 """The chance of one particular piece from which a spare is read clearly."""
 ALONE = 1.5
 """In cells: a piece that is set apart stands at least this far from the next."""
+# The odds that a piece which was read on the board is not there, and so may be a spare.
+_BOARD_MISREAD = 0.05
 # A lower peak is no piece. The comparer was trained on what passes this.
 _LEAST_HEAT = 0.1
 
@@ -39,17 +41,28 @@ class Spares:
     def named(self, board: Board) -> list[tuple[Points, int | None]]:
         """The point of each that is a piece, and its content if that is clear.
 
-        The set has each piece once, so there are only as many spares as the board leaves.
+        The set has each piece once, so a spare is none of those on the board.
         """
-        there, best = self.chances.sum(axis=1), self.chances.argmax(axis=1) + 1
-        clear = (self.chances.max(axis=1) > CLEAR) & ~np.isin(best, board)
+        there, contents = self.chances.sum(axis=1), np.arange(self.chances.shape[1]) + 1
+        chances = self.chances * np.where(np.isin(contents, board), _BOARD_MISREAD, 1)
+        chances *= (there / (chances.sum(axis=1) + 1e-12))[:, None]
+        best = contents[chances.argmax(axis=1)]
+        clear = (chances.max(axis=1) > CLEAR) & ~np.isin(best, board)
         clear &= (best[:, None] == best[clear]).sum(axis=1) == 1
-        left = self.chances.shape[1] - np.count_nonzero(board)
         return [
             (self.points[row], int(best[row]) if clear[row] else None)
-            for row in np.argsort(-there - clear)[:left]
+            for row in np.argsort(-there - clear)[: len(contents) - np.count_nonzero(board)]
             if there[row] > 0.5
         ]
+
+    def handed(self, board: Board) -> int | None:
+        """The content of the only piece that stands alone, if there is one and it is clear."""
+        pieces = self.named(board)
+        points = np.reshape([point for point, _ in pieces], (-1, 2))
+        gaps = np.linalg.norm(points[:, None] - self.points, axis=2)
+        company = ((gaps > 0) & (gaps < ALONE)) @ self.chances.sum(axis=1)
+        alone = np.flatnonzero(company < 1 - CLEAR)
+        return pieces[alone[0]][1] if len(alone) == 1 else None
 
     def set_apart(self, board: Board) -> list[tuple[int, int]]:
         """The row and the content of each that is clear, stands alone, and is not on the board."""

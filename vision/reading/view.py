@@ -32,8 +32,7 @@ class View:
     @property
     def piece_set_apart(self) -> int | None:
         """The content that stands alone beside the board, if exactly one does."""
-        apart = self.spares.set_apart(self.board) if self.spares else []
-        return apart[0][1] if len(apart) == 1 else None
+        return self.spares.handed(self.board) if self.spares else None
 
     @property
     def unnumbered(self) -> tuple[int, ...]:

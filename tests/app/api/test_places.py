@@ -10,6 +10,7 @@ import foureyes
 from foureyes.api.places import Places
 from foureyes.calibration.lens import Optics
 from foureyes.games.registry import GAMES
+from foureyes.vision.reading.spares import Spares
 
 ROOT = Path(__file__).parents[3]
 HANDED = ROOT / "fixtures/pictures/quarto-handed.jpg"
@@ -77,3 +78,12 @@ def test_what_cannot_be_answered_is_refused_with_the_cause(verdict):
 def test_in_a_traced_game_the_hand_is_the_piece_that_is_played_next(game):
     moves = json.loads((TRACED / game / "truth.json").read_text())["moves"]
     assert foureyes.read(TRACED / game / "05.jpg").hand == f"{moves[5][1]:x}"
+
+
+def test_a_spare_is_none_of_the_pieces_on_the_board_and_a_mug_is_no_spare():
+    chances = np.zeros((2, 16))
+    chances[0, [2, 3]] = 0.6, 0.4
+    chances[1, 7] = 0.1
+    spares = Spares(np.array([[6.0, 0], [-3, 0]]), chances)
+    assert [content for _, content in spares.named((0,) * 16)] == [None]
+    assert spares.handed((3,) + (0,) * 15) == 4
