@@ -92,8 +92,12 @@ def taken_scores(taken: Floats, weights: dict[str, float]) -> Floats:
 def novelty_features(seen: Observation) -> Features:
     """For the share of a reading that is news. A still or swaying camera repeats its mistakes."""
     ones = np.ones(seen.reading.grid.size)
-    moved = 1.0 if seen.drift is None else np.tanh(4 * seen.drift**2)
-    return {"any": ones, "camera moved": ones * moved}
+    return {"any": ones, "camera moved": ones * camera_moved(seen)}
+
+
+def camera_moved(seen: Observation) -> float:
+    """From 0 for the last view's viewpoint to 1 for another altogether."""
+    return 1.0 if seen.drift is None else math.tanh(4 * seen.drift**2)
 
 
 def change_features(seen: Observation) -> Features:
@@ -203,6 +207,10 @@ class Evidence:
             change=self.change[cells],
             covered=self.covered[cells],
         )
+
+    def of_visits(self, edits: int) -> float:
+        """In nats: how well the hands that were seen suit so many changes to the board."""
+        return self.stir - ANOTHER_MOVE + self.another / 2 * (edits > 1) if edits else 0.0
 
     def hiding(self, cells: Mask) -> "Evidence":
         return replace(self, change=np.where(cells, _NEVER, self.change))

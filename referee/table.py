@@ -8,6 +8,7 @@ from typing import Any
 
 from foureyes.engine.errors import InputError
 from foureyes.engine.game import Game
+from foureyes.engine.grid import Board
 from foureyes.engine.observation import Observation
 from foureyes.engine.wording import phrase
 from foureyes.referee.evening import Evening
@@ -87,6 +88,12 @@ class Table:
     def referee(self) -> Referee | None:
         """The game as it has been announced."""
         return self._sitting.told.referee if self._sitting else None
+
+    @property
+    def seen(self) -> Board | None:
+        """The board as it physically stands, legal or not."""
+        sitting = self._sitting
+        return sitting.tracker.board_as_seen(sitting.odds.chosen) if sitting else None
 
     @property
     def question(self) -> Question | None:

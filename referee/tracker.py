@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from foureyes.engine.errors import InputError
-from foureyes.engine.grid import Grid
+from foureyes.engine.grid import Board, Grid
 from foureyes.engine.observation import Observation
 from foureyes.engine.wording import phrase
 from foureyes.referee import joining, pruning, revision
@@ -19,6 +19,7 @@ from foureyes.referee.likelihood import Evidence
 from foureyes.referee.pins import Pins
 from foureyes.referee.priors import MARGIN, REVISITED, SURPRISE, WIDTH
 from foureyes.referee.protocol import Action, Claim
+from foureyes.referee.tracking.standing import StandingBoard
 
 
 class Tracker:
@@ -27,6 +28,7 @@ class Tracker:
         self.beam = [first]
         """The likeliest first."""
         self.evidence = evidence
+        self.standing = StandingBoard.known(self.grid, _to_camera(first))
         self.pins = Pins()
         self.surprised = False
         """No hand could have brought about the last view of a video, so it may be a bad one."""
@@ -40,6 +42,7 @@ class Tracker:
         """On the board as it is seen. If `stale`, its pieces are left from the game before."""
         evidence, setup = Evidence.of(seen), setup.for_pieces_in(seen.reading)
         tracker = cls(joining.as_seen(setup, evidence, time, stale=stale), evidence)
+        tracker.standing = StandingBoard.joining(tracker.grid, evidence)
         tracker._keep(tracker.beam, time)
         tracker._hand_over(seen.handed, time, binding=False)
         return tracker
@@ -55,10 +58,22 @@ class Tracker:
     def grid(self) -> Grid:
         return self.beam[0].history.setup.game.grid
 
+    def board_as_seen(self, held: Hypothesis) -> Board:
+        """What stands on the table, legal or not, with that history's names for cells and sides."""
+        turn = self.grid.turns()[held.frame.quarters]
+        names = held.frame.relabelling or range(len(self.grid.contents))
+        standing = self.standing.likeliest(_to_camera(held))
+        seen = [names.index(standing[cell]) for cell in turn]
+        for cell in self.pins:
+            seen[cell] = held.board[cell]
+        return tuple(seen)
+
     def see(self, seen: Observation, time: Time) -> None:
         if self._handed and seen.handed != self._handed:
             self._offer(Action("pick_up"), time, follows=True)
         self._adapt_to(seen)
+        relabellings = self.beam[0].referee.relabellings
+        self.standing = self.standing.after(seen, Evidence.of(seen), relabellings)
         self._extend(seen, self._weighed(seen, time), time)
         if seen.watched and self.beam[0].history.last.deed.time == time:
             # In video, what shows beside the board as a piece is played is a spare that it hid.
@@ -108,7 +123,7 @@ class Tracker:
                 old.append(replace(ended, path=ended.path + held.score - ended.score))
                 new.append(held.with_history(replace(held.history, plies=plies[starts[1] :])))
         following = Tracker(chosen, self.evidence)
-        following._handed = self._handed
+        following._handed, following.standing = self._handed, self.standing
         following.beam, self.beam, self._fallback = new, old, None
         return following
 
@@ -224,3 +239,10 @@ class Tracker:
 def _occupancy(held: Hypothesis) -> Hashable:
     """A piece that was there from the start is another matter than one that was played."""
     return held.frame, filled(held.physical), filled(held.history.plies[0].deed.layout)
+
+
+def _to_camera(held: Hypothesis) -> Board:
+    """Its table, as the latest reading orders the cells and names the pieces."""
+    grid, board = held.history.setup.game.grid, held.board
+    names = held.frame.relabelling or range(len(grid.contents))
+    return tuple(names[board[cell]] for cell in np.argsort(grid.turns()[held.frame.quarters]))

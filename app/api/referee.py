@@ -68,6 +68,13 @@ class Referee:
             game, referee = self._table.game, self._table.referee
             return game.grid.format_board(referee.board) if game and referee else None
 
+    @property
+    def seen(self) -> str | None:
+        """The board as it physically stands, legal or not, with its cells as in `board`."""
+        with self._lock:
+            game, board = self._table.game, self._table.seen
+            return game.grid.format_board(board) if game and board else None
+
     def see(
         self,
         frame: PictureLike,

@@ -67,6 +67,19 @@ def test_people_behind_a_tray_make_no_move_and_the_doubt_is_said_once():
     assert (won["cells"], won["shared"]) == (["e2", "e3", "e4", "e5"], ["yellow"])
 
 
+@pytest.mark.parametrize("name", ["draughts-game", "draughts-overhead"])
+def test_the_board_is_seen_as_it_stands_through_a_game_that_breaks_every_rule(name):
+    lines = map(json.loads, (SHARED / "footage/truth.jsonl").read_text().splitlines())
+    boards = next(line["boards"] for line in lines if line["file"] == name)
+    referee, seen = foureyes.Referee(game="quadroplace"), []
+    for photo in sorted((SHARED / "footage" / name).glob("*.jpg")):
+        referee.see(photo)
+        seen.append(referee.seen.replace("/", ""))
+    grid = GAMES.grid("quadroplace")
+    truth = [board.replace("/", "") for board in boards]
+    assert truth in [["".join(b[cell] for cell in turn) for b in seen] for turn in grid.turns()]
+
+
 def replayed(source):
     """The events, the true moves as they would be told from each side, and the true winner."""
     path = SHARED / "traced-games" / source

@@ -1,0 +1,1 @@
+"""Works out from observations what has happened on the board."""

@@ -1,0 +1,74 @@
+"""`Table.seen` is what stands on the board, whatever the rules make of it."""
+
+import numpy as np
+import pytest
+
+from foureyes.engine.quarto.grid import QUARTO
+from foureyes.games.registry import GAMES
+from foureyes.referee.protocol import Settings
+from foureyes.referee.table import Table
+from tests.referee.play import Players, cell, content
+from tests.referee.sight import photo_of
+
+
+def shown(players):
+    return QUARTO.format_board(players.table.seen)
+
+
+def meddled(grid, board, random):
+    """With a piece added, lifted, moved or exchanged at random, and then fallen if upright."""
+    board, (one, other) = np.array(board), random.choice(grid.size, 2, replace=False)
+    if random.random() < 0.6:
+        board[one] = 0 if board[one] else random.integers(1, len(grid.contents))
+    else:
+        one = random.choice(np.flatnonzero(board)) if board.any() else one
+        board[[one, other]] = board[[other, one]]
+    if grid.upright:
+        columns = board.reshape(grid.rows, -1).T
+        board = np.array([sorted(column, key=bool) for column in columns]).T.ravel()
+    return tuple(board.tolist())
+
+
+@pytest.mark.parametrize("game", list(GAMES))
+@pytest.mark.parametrize("seed", range(2))
+def test_clear_photos_from_a_tripod_show_any_meddling(game, seed):
+    grid, random = GAMES.grid(game), np.random.default_rng(seed)
+    table, board = Table(GAMES, Settings(game)), grid.empty_board
+    assert table.seen is None
+    table.see(photo_of(grid, board), 0)
+    for frame in range(1, 25):
+        before, board = board, meddled(grid, board, random)
+        table.see(photo_of(grid, board, before=before), frame)
+        assert table.seen == tuple(board[cell] for cell in table.turn)
+
+
+def test_a_hidden_cell_keeps_its_piece():
+    players = Players()
+    players.play("a4=2", "b3=7")
+    players.photo("c1=0", hidden=["a4"])
+    assert shown(players) == "2.../.7../..../..0."
+
+
+def test_cells_keep_their_names_when_the_board_is_turned():
+    players = Players()
+    players.play("a4=2", "b3=7", "c3=a")
+    players.photo("c1=0", quarters=1)
+    assert shown(players) == players.accepted == "2.../.7a./..../..0."
+
+
+def test_a_correction_stands_while_the_camera_repeats_its_mistake():
+    players = Players()
+    players.play("a4=2", "b3=7")
+    players.table.correct(cell("b3"), content("."))
+    players.table.correct(cell("a4"), content("3"))
+    players.photo()
+    assert shown(players) == "3.../..../..../...."
+
+
+def test_a_piece_that_was_undone_is_seen_until_it_is_lifted():
+    players = Players()
+    players.play("a4=2", "b3=7")
+    players.table.undo()
+    assert (players.accepted, shown(players)) == ("2.../..../..../....", "2.../.7../..../....")
+    players.photo("b3=.")
+    assert shown(players) == players.accepted
