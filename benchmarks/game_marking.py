@@ -1,7 +1,7 @@
 """Marks what the referee said of a scripted game against what was really played."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -13,6 +13,7 @@ from training.films.script import Script
 
 _NEW_MOVES = ("placed", "moved", "jumped")
 _REST_OF_A_MOVE = ("swapped", "pushed", "captured", "recovered")
+_OPENINGS = ("started", "round_started")
 _VERDICTS = {"move": (*_NEW_MOVES, *_REST_OF_A_MOVE), "fault": ("illegal",)}
 SPOILERS = ("wrong move stated", "wrong record", "winner not announced", "wrong winner stated")
 """The kinds of failure that keep a game from counting as right."""
@@ -32,10 +33,46 @@ class Hearing:
     """By beat: the time of the last frame with the mover's hand near the grid."""
 
 
+def games_of(script: Script) -> list[tuple[int, Script]]:
+    """As `Script.games`, with the table's numbers for the players, which last a whole match."""
+    if script.settings.game != "quadroplace":
+        return script.games
+    return [
+        (start, _players_exchanged(game) if number % 2 else game)
+        for number, (start, game) in enumerate(script.games)
+    ]
+
+
+def by_game(script: Script, hearing: Hearing) -> Iterator[tuple[Script, Hearing]]:
+    """Each game or round of a film, with what was said of it. Its clearing counts as its end."""
+    games = games_of(script)
+    if len(games) == 1:
+        yield script, hearing
+        return
+    cuts = [0, *(_first_event_of(start, hearing.live) for start, _ in games[1:]), len(hearing.live)]
+    openings = [index for index, said in enumerate(hearing.told) if said.name in _OPENINGS]
+    # A film that was told as more games or fewer has no right record of any.
+    told = [*openings, len(hearing.told)] if len(openings) == len(games) else [0] * len(cuts)
+    for number, (start, game) in enumerate(games):
+        last, live = len(game.beats) - 1, hearing.live[cuts[number] : cuts[number + 1]]
+        left = {beat - start: time for beat, time in hearing.hand_left.items()}
+        yield (
+            game,
+            Hearing(
+                [(min(beat - start, last), said) for beat, said in live],
+                hearing.told[told[number] : told[number + 1]],
+                {beat: time for beat, time in left.items() if 0 <= beat <= last},
+            ),
+        )
+
+
 def recorded_moves(game_name: str, events: Sequence[Event]) -> Moves | None:
     """The moves that the events leave standing. None if they do not tell of one whole game."""
-    grid, starts = GAMES.grid(game_name), [said.fields for said in events if said.name == "started"]
-    if [(start["game"], start["board"].strip("./ ")) for start in starts] != [(game_name, "")]:
+    grid, starts = GAMES.grid(game_name), [said.fields for said in events if said.name in _OPENINGS]
+    begun = [
+        (start.get("game", game_name), start.get("board", "").strip("./ ")) for start in starts
+    ]
+    if begun != [(game_name, "")]:
         return None
     moves: Moves = [(0, grid.empty_board)]
     for said in events:
@@ -96,6 +133,21 @@ def delays(script: Script, hearing: Hearing) -> list[float]:
                 max(0.0, min((each.seconds or 0.0 for each in said), default=np.inf) - left)
             )
     return found
+
+
+def _players_exchanged(script: Script) -> Script:
+    beats = [replace(beat, player=beat.player and 3 - beat.player) for beat in script.beats]
+    return replace(script, beats=beats, winner=script.winner and 3 - script.winner)
+
+
+def _first_event_of(start: int, live: Sequence[tuple[int, Event]]) -> int:
+    """The index from which events are of the game that has that first beat.
+
+    The last words on the game before may come as late as the first move of this one.
+    """
+    later = [index for index, (beat, _) in enumerate(live) if beat >= start]
+    openings = (i for i in later if live[i][1].name in _OPENINGS and live[i][0] <= start + 1)
+    return next(openings, later[0] if later else len(live))
 
 
 def _ways_round(script: Script) -> Iterator[Script]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from benchmarks.game_marking import Hearing
+from benchmarks.game_marking import Hearing, games_of
 from foureyes.engine.grid import EMPTY
 from foureyes.engine.observation import Observation
 from foureyes.games.registry import GAMES
@@ -51,6 +51,9 @@ def referee(
 def _answer(table: Table, script: Script, beat: int, cells: list[int]) -> list[Event]:
     """Truthfully. `cells` has the script's cell for each of the table's."""
     assert table.question
+    start, script = [game for game in games_of(script) if game[0] <= beat][-1]
+    if (beat := beat - start) >= len(script.beats):
+        return []  # The board is being cleared.
     boards = [[each.board[cell] for cell in cells] for each in script.beats[: beat + 1]]
 
     def is_true(answer: Action | Claim) -> bool:

@@ -1,7 +1,8 @@
 """The referee on rendered films of whole games, scored on what it said at the time.
 
     python -m benchmarks.rendered_games
-    python -m benchmarks.rendered_games --game quarto --first-seed 7 --games 1 --events
+    python -m benchmarks.rendered_games --stored        # only the films that are ready
+    python -m benchmarks.rendered_games --game quarto --seed 20007 --events
 
 Sets, rooms and games come from seeds and styles that neither training nor the fit saw. A film is
 rendered and read once, and kept in runs/films; after that, scoring it takes about a second.
@@ -10,19 +11,18 @@ rendered and read once, and kept in runs/films; after that, scoring it takes abo
 import argparse
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from benchmarks.game_marking import SPOILERS, Hearing, delays, failures, stated_moves
+from benchmarks.game_marking import SPOILERS, Hearing, by_game, delays, failures, stated_moves
 from benchmarks.players import referee
 from foureyes.games.registry import GAMES
-from training.films.archive import StoredFilm
+from training.films.archive import StoredFilm, films_to_score
 from training.films.clips import RATE
 from training.films.script import Script
 
 FEW_QUESTIONS = 2
 PROMPT = 0.7
 """Seconds after the hand leaves within which the verdict should come."""
-SEEDS = {"quarto": range(7120, 7320), "uno-quatro": range(8050, 8110)}
-_OTHER_SEEDS = range(7040, 7100)
 # In degrees: a laptop's own camera, a tripod, a lamp arm.
 _HEIGHTS = (20, 30), (35, 70), (80, 90)
 
@@ -33,7 +33,11 @@ def hear(film: StoredFilm, *, answering: bool) -> Hearing:
 
 
 def tally(script: Script, hearing: Hearing, label: str | None) -> Counter[str]:
-    """With a `label`, each failure is printed under it."""
+    """Over all the games of a film. With a `label`, each failure is printed under it."""
+    return sum((_of_one_game(*game, label) for game in by_game(script, hearing)), Counter())
+
+
+def _of_one_game(script: Script, hearing: Hearing, label: str | None) -> Counter[str]:
     found = failures(script, hearing)
     for kind, line in found if label else ():
         print(f"  {label}: {kind}: {line}", flush=True)
@@ -71,7 +75,11 @@ def report(title: str, unaided: Counter[str], answered: Counter[str] | None = No
 
 def groups(film: StoredFilm) -> Iterator[str]:
     """The parts of the report that a film counts in."""
+    kind = "ordinary" if film.conditions["ordinary"] else "odd"
     yield film.game
+    yield f"{film.game}, {kind} sets"
+    if film.games > 1:
+        yield f"{film.game}, cleared by handfuls"
     if film.game == "uno-quatro":
         yield f"{film.game}, {'slotted' if film.script.slotted else 'windowed'}"
     if film.game == "quarto":
@@ -79,12 +87,13 @@ def groups(film: StoredFilm) -> Iterator[str]:
     for low, high in () if film.photos or GAMES.grid(film.game).upright else _HEIGHTS:
         if low <= film.conditions["elevation"] <= high:
             yield f"{film.game}, from {low} to {high} degrees"
+            yield f"{film.game}, from {low} to {high} degrees, {kind} sets"
 
 
 def run(films: Sequence[StoredFilm], *, show_events: bool = False) -> None:
     totals = defaultdict[str, tuple[Counter[str], Counter[str]]](lambda: (Counter(), Counter()))
     for film in films:
-        unaided, label = hear(film, answering=False), f"seed {film.seed}"
+        unaided, label = hear(film, answering=False), f"{film.game} {film.seed}"
         for beat, said in unaided.live if show_events else ():
             print(f"    {said.frame:5} {film.script.beats[beat].role:<10}{said.message}")
         first = tally(film.script, unaided, label)
@@ -105,16 +114,18 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--game", choices=list(GAMES), help="all, if left out")
-    parser.add_argument("--games", type=int, help="200 of Quarto and 60 of the others, if left out")
-    parser.add_argument("--first-seed", type=int)
+    parser.add_argument("--seed", type=int, nargs="+", help="only the films of these seeds")
+    parser.add_argument("--stored", action="store_true", help="render and read nothing")
     parser.add_argument("--photos", action="store_true", help="one a move, each from a new angle")
     parser.add_argument("--events", action="store_true", help="print all that the referee says")
     options = parser.parse_args()
-    for game in [options.game] if options.game else GAMES:
-        usual = SEEDS.get(game, _OTHER_SEEDS)
-        first = usual.start if options.first_seed is None else options.first_seed
-        seeds = range(first, first + (options.games or len(usual)))
-        run([StoredFilm(game, seed, options.photos) for seed in seeds], show_events=options.events)
+    films = [
+        replace(film, photos=options.photos)
+        for film in films_to_score()
+        if options.game in (None, film.game) and film.seed in (options.seed or [film.seed])
+    ]
+    ready = [film for film in films if film.is_observed or not options.stored]
+    run(ready, show_events=options.events)
 
 
 if __name__ == "__main__":

@@ -16,11 +16,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.players import referee
-from benchmarks.rendered_games import SEEDS, report, tally
+from benchmarks.rendered_games import report, tally
 from foureyes.engine.grid import Board
 from foureyes.engine.observation import Observation
 from foureyes.engine.quarto.rules import quartos
-from training.films.archive import Seen, StoredFilm, Truth
+from training.films.archive import Seen, StoredFilm, Truth, films_to_score
 from training.films.script import Script
 
 Deal = NDArray[np.int64]
@@ -68,12 +68,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=3000)
     parser.add_argument("--first", type=int, default=0, help="the first game's seed")
-    films = SEEDS["quarto"]
+    films = [film.seed for film in films_to_score() if (film.game, film.games) == ("quarto", 1)]
     parser.add_argument("--films", type=int, default=len(films), help="how many lend their errors")
-    parser.add_argument("--first-seed", type=int, default=films.start, help="the first film's")
     options, totals = parser.parse_args(), Counter[str]()
     for game in range(options.first, options.first + options.games):
-        seed = options.first_seed + game % options.films
+        seed = films[game % min(options.films, len(films))]
         script, deal = dealt(_film(seed)[0], np.random.default_rng(game))
         hearing = referee(script, observed(seed, deal, len(script.beats)), 1, answering=False)
         counts = tally(script, hearing, None)

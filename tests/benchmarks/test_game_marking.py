@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks.game_marking import Hearing, failures
+from benchmarks.game_marking import Hearing, by_game, failures
 from foureyes.games.registry import GAMES
 from foureyes.referee.hindsight import with_hindsight
 from foureyes.referee.protocol import Action
@@ -55,3 +55,17 @@ def test_each_kind_of_failure_is_noticed(game):
     assert kinds(script, without("illegal")) == {"missed fault"}
     assert kinds(script, early("illegal")) == {"missed fault", "false alarm"}
     assert kinds(script, early("won")) == {"wrong winner stated"}
+
+
+@pytest.mark.parametrize("game", ["quarto", "quadroplace"])
+def test_each_game_of_a_film_is_marked_by_itself(game):
+    script = script_for(game, 20_004, games=2)
+    heard, second = refereed(script), script.games[1][0]
+
+    def marks(heard):
+        hearing = Hearing(heard, list(with_hindsight(said for _, said in heard)))
+        return [{kind for kind, _ in failures(*each)} for each in by_game(script, hearing)]
+
+    assert marks(heard) == [set(), set()]
+    unwon = [(beat, said) for beat, said in heard if said.name != "won" or beat < second]
+    assert marks(unwon) == [set(), {"winner not announced"}]
