@@ -11,7 +11,7 @@ from foureyes.referee.gains import Gains
 from foureyes.referee.history import History, Layout
 from foureyes.referee.hypothesis import Hypothesis, resting
 from foureyes.referee.priors import ANOTHER_MOVE, FAULT, SURPRISE, TAKE_BACK
-from foureyes.referee.protocol import Fault
+from foureyes.referee.protocol import UNDER_WAY, Fault
 
 
 def rearranged(held: Hypothesis, gains: Gains, cells: Sequence[int]) -> tuple[History, Layout]:
@@ -48,7 +48,8 @@ def rarity(
     """In nats. Each further reach costs what `another` move would."""
     grid, finished = held.history.setup.game.grid, held.referee.over or not held.referee.takes_back
     where = math.log(grid.columns if grid.upright else grid.size)
-    if not any(layout) and (finished or fault.kind == JUMBLED):
+    lifted_out = fault is UNDER_WAY and not finished and _columns_used(held) <= 2
+    if not any(layout) and held.is_clearable and not lifted_out:
         # A bare board is the next game, unless the picture is a bad one.
         return FAULT + SURPRISE + ANOTHER_MOVE
     if finished:
@@ -66,3 +67,9 @@ def rarity(
     # One slip changes two cells at most. Any other has to be reached for, as has a replacement.
     reaches = 0 if fault.one_act or grid.upright else max(len(changed) - 2, 0) + replaced
     return cost + extras * ANOTHER_MOVE - another * max(extras, reaches)
+
+
+def _columns_used(held: Hypothesis) -> int:
+    """A tray that holds only two is bare while they are lifted out to be swapped."""
+    columns = held.history.setup.game.grid.columns
+    return len({cell % columns for cell, piece in enumerate(held.history.layout) if piece})

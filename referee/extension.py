@@ -97,7 +97,11 @@ class Search:
 
     def _may_reach(self, node: Candidate, floor: float) -> bool:
         cost = node.cost - node.naming + 1 - self.evidence.another * bool(node.odds)
-        return self.base + self.gains.most(node.physical, or_same=False) - cost > floor
+        if self.base + self.gains.most(node.physical, or_same=False) - cost > floor:
+            return True
+        # One step may clear the board, however many pieces have gone already.
+        astray = node.physical == self.parent.history.layout != self.parent.physical
+        return astray and self.base + self.gains.most((0,) * len(node.physical)) - cost > floor
 
     def _origins(self, widely: bool) -> Iterator[tuple[Candidate, bool, bool]]:
         """Where play may have gone on from; whether it may have; and whether it may not have."""
@@ -109,7 +113,7 @@ class Search:
         yield Candidate(self, lambda: history, history.layout, ANOTHER_MOVE), False, True
         layouts = {history.layout}
         for count, ply in enumerate(history.ancestors() if referee.takes_back and widely else ()):
-            if ply.deed.layout not in layouts:
+            if ply.deed.layout not in layouts and (any(ply.deed.layout) or not parent.is_clearable):
                 cost, back = (
                     TAKE_BACK + ANOTHER_MOVE * len(layouts),
                     partial(history.lifted, count, time),
@@ -123,8 +127,8 @@ class Search:
                 )
             if len(layouts) > WIDTH:
                 break
-        # With a piece or two, to clear the board is to take them back.
-        if widely and (np.count_nonzero(history.layout) > 2 or referee.over):
+        # Between two rounds the rules have a step of their own for it, which keeps the score.
+        if widely and parent.is_clearable and (referee.over or referee.takes_back):
             deed = Deed(Action(START), time, (0,) * len(history.layout))
             cost = ANOTHER_MOVE + (0 if referee.over else TAKE_BACK + ANOTHER_MOVE)
             yield Candidate(self, partial(history.then, deed), deed.layout, cost), True, True

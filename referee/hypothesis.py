@@ -90,6 +90,12 @@ class Hypothesis:
         stale = self.fault is LEFT_OVER and len(self.history.plies) == 1
         return stale or self.referee.over or not self.referee.takes_back
 
+    @property
+    def is_clearable(self) -> bool:
+        """A bare board would end this game or round. A piece or two would only be taken back."""
+        finished = self.referee.over or not self.referee.takes_back
+        return finished or np.count_nonzero(self.history.layout) > 2
+
     @cached_property
     def appearance(self) -> Floats:
         """Shape (pieces, contents): what each looks like, whatever it is known to be."""

@@ -8,6 +8,7 @@ import numpy as np
 from foureyes.referee.history import Layout
 from foureyes.referee.likelihood import Evidence
 from foureyes.referee.priors import TAKE_BACK
+from foureyes.referee.protocol import Floats
 
 
 class Pins:
@@ -16,12 +17,15 @@ class Pins:
     def __init__(self, cells: Iterable[int] = ()) -> None:
         self._offsets = dict.fromkeys(cells, np.nan)
         """How far the camera's log-odds of a piece are off. Not a number until it has looked."""
+        self._cleared = False
+        """All that the camera could see has gone, and so has what only a person saw."""
 
     def __iter__(self) -> Iterator[int]:
         return iter(self._offsets)
 
     def add(self, cells: Iterable[int]) -> None:
         self._offsets |= dict.fromkeys(cells, np.nan)
+        self._cleared = False
 
     def aim(self, view: Evidence, physical: Layout) -> None:
         """What the camera got wrong then counts for nothing, until it clearly has it right.
@@ -34,10 +38,19 @@ class Pins:
                 self._offsets[cell] = seen * (sign * seen < 0)
             elif sign * seen > TAKE_BACK:
                 self._offsets[cell] = 0.0
+        seen_before = any(piece and not self._offsets.get(c) for c, piece in enumerate(physical))
+        bare = not view.covered.any() and (self._discounted(view) <= 0).all()
+        self._cleared = bool(bare and (seen_before or self._cleared))
 
     def applied(self, view: Evidence) -> Evidence:
+        presence = self._discounted(view)
+        return replace(
+            view, presence=np.minimum(presence, view.presence) if self._cleared else presence
+        )
+
+    def _discounted(self, view: Evidence) -> Floats:
         presence = view.presence.copy()
         presence[list(self)] -= (
             np.nan_to_num(list(self._offsets.values())) * ~view.covered[list(self)]
         )
-        return replace(view, presence=presence)
+        return presence
