@@ -15,6 +15,9 @@ from foureyes.referee.priors import ANOTHER_MOVE, MARGIN, SURPRISE
 
 # In board widths: a board that lies this far from where it was expected may have been turned.
 _LOST = 0.2
+# And how near to where it lay a hand can put it back. One that has not been touched lies nearer
+# still: within 0.01 in path-traced photos.
+_BY_HAND = 0.03
 
 _Way = tuple[int, tuple[int, ...] | None]
 """Quarter turns beyond those that were expected, and a relabelling."""
@@ -35,6 +38,8 @@ class Framing:
         # The least cost only breaks a tie, for a board that looks the same each way round.
         self._surprise = 0.1 + (0 if self._lost else SURPRISE * (1 - (seen.slipped or 0) / _LOST))
         """Of a turn: the nearer that the board lies to where it was, the greater."""
+        if seen.slipped is not None:
+            self._surprise += SURPRISE * max(0, 1 - seen.slipped / _BY_HAND)
         self._framed: dict[tuple[Frame, bool], Evidence] = {}
 
     def searches(

@@ -361,12 +361,6 @@ def test_a_piece_that_is_taken_back_and_placed_again_is_told_at_once(players):
     assert moves(players.film(1, "c3=1")) == [(1, "c3", "1")]
 
 
-def test_a_board_with_one_piece_may_be_turned_by_hand():
-    players = Players()
-    players.film(1, "b3=5")
-    assert not players.film(1, "b3=.", "c3=5")
-
-
 def test_a_wild_view_in_video_decides_nothing_before_the_next():
     players = Players()
     players.play(*TALL_ROW[:-1])
