@@ -111,7 +111,7 @@ export function panel(state) {
     if (typed.value.trim() !== written) typed.value = written;
   }
   typed.setAttribute("aria-label", t("Type your hand"));
-  typed.placeholder = t("or type: r3 b1p g2");
+  typed.placeholder = t("or type: r4 b2p g2");
   redraw(heading, [], () => [t("Your hand"), " ", html("small", {}, t("Only this device shows it. Tap a tile to remove it."))]);
   redraw(tileRow, tiles, () => [
     tiles.map((tile, index) => pieceButton({ describe, drawPiece }, tile,
