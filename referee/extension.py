@@ -1,7 +1,8 @@
 """Extends a history by all that may have happened before an observation."""
 
 import math
-from collections.abc import Callable, Hashable, Iterator
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
@@ -171,15 +172,10 @@ class Search:
         if step.arrives is not None:
             cell = step.arrives
             piece, standing = len(node.history.names), self.parent.physical[cell]
-            if (
-                standing in self._unplayed
-                and standing not in layout
-                and standing not in odds  # Or a Push tile could displace itself for ever.
-                and self.gains.at(piece, cell) < 0
-            ):
-                # It stood there already, so it came before any piece that did not.
-                late = any(map(self.gains.is_new, odds)) and len(odds) >= len(self._unplayed)
-                piece, cost = standing, SURPRISE * late
+            waiting = self._waiting_for(step, cell)
+            # A piece is played once, or a Push tile could displace itself for ever.
+            if waiting and waiting not in layout and waiting not in odds:
+                piece, cost = waiting, SURPRISE * self._is_overtaken(waiting, odds)
             elif standing and standing not in layout:
                 # Few sets hold a piece that looks just like the one that it has displaced.
                 looks = self.gains.chances(piece, cell)
@@ -189,6 +185,22 @@ class Search:
             naming += math.log(self.gains.chances(piece, cell) @ odds[piece] + 1e-300)
         make = partial(self._played, node, step, tuple(layout), piece, odds)
         return Candidate(self, make, tuple(layout), node.cost + cost, None, odds, naming)
+
+    def _waiting_for(self, step: Step, cell: int) -> int:
+        """The unplayed piece that a step to that cell would be the move of, or 0."""
+        new, physical = len(self.parent.looks), self.parent.physical
+        for place in (cell, step.waits_on):
+            if place is not None and (piece := physical[place]) in self._unplayed:
+                slack = 0 if place == cell else TAKE_BACK
+                if self.gains.at(new, cell) < self.gains.at(piece, cell) + slack:
+                    return piece
+        return 0
+
+    def _is_overtaken(self, piece: int, played: Collection[int]) -> bool:
+        """Whether one of the pieces that a chain has `played` was seen to come after this one."""
+        if any(map(self.gains.is_new, played)) and len(played) >= len(self._unplayed):
+            return True
+        return any(self._unplayed.get(other, 0) > self._unplayed[piece] for other in played)
 
     def _played(
         self, node: Candidate, step: Step, layout: Layout, piece: int, odds: dict[int, Floats]
@@ -201,8 +213,10 @@ class Search:
             history = replace(history, names=tuple(names))
         # Only the last of several moves can be told by its arm, and their order is a guess.
         deeds = history.deeds(first)
-        if any(deed.side is not None for deed in deeds) or len(odds) > 2:
-            guessed = [replace(deed, side=None, guessed=len(odds) > 2) for deed in deeds]
+        together = Counter(self._unplayed.get(each) for each in odds)
+        many = max(together.values(), default=0) > 2
+        if any(deed.side is not None for deed in deeds) or many:
+            guessed = [replace(deed, side=None, guessed=many) for deed in deeds]
             history = history.rewritten(first, guessed)
         side = self.evidence.side if not piece or self.gains.is_new(piece) else None
         return history.then(
@@ -210,11 +224,15 @@ class Search:
         )
 
     @cached_property
-    def _unplayed(self) -> set[int]:
-        """The pieces that stand on the board with no move to their name."""
+    def _unplayed(self) -> dict[int, int]:
+        """The pieces that stand on the board with no move to their name, and since which view."""
         parent = self.parent
         stale = parent.fault is LEFT_OVER and len(parent.history.plies) == 1
-        return set() if stale else set(parent.physical) - set(parent.history.layout) - {0}
+        return {
+            piece: came.time.spell if came.time else 0
+            for piece, came in zip(parent.physical, parent.arrivals, strict=True)
+            if piece and not stale and piece not in parent.history.layout
+        }
 
     def _clues(self, node: Candidate) -> Clues:
         may_differ = self.gains.hope(node.physical) > -SURPRISE

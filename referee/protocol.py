@@ -91,6 +91,8 @@ class Step:
     """It is one of about this many, all as likely."""
     finishes: bool = False
     """It is the rest of the move before, and so needs no visit of its own."""
+    waits_on: int | None = None
+    """Where the new piece stands while the step is half done, if that is another cell."""
 
 
 @dataclass(frozen=True, eq=False)

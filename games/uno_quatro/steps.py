@@ -64,9 +64,9 @@ def next_steps(tray: Tray, last: Played | None, player: int, clues: Clues) -> It
             moved = {cell: cell + width for cell in cells[1:]}
             odds = _matching(tray, column, len(stack) - 1, cells[-1:], matched) * (_ACTIONS == PUSH)
             odds *= 1 - (1 - _TWIN) * clues.known[cells[-1]]
-            yield Step(
-                Action("push", player, (cells[-1],)), cells[-1], odds, moved, cells[:1], width
-            )
+            action = Action("push", player, (cells[-1],))
+            on_top = None if tray.is_full(column) else cells[-1] - width
+            yield Step(action, cells[-1], odds, moved, cells[:1], width, waits_on=on_top)
         cell = tray.cell(column, len(stack))
         if tray.is_full(column) or not (swaps or clues.may_differ[cell]):
             continue
