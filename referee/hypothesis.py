@@ -86,9 +86,13 @@ class Hypothesis:
 
     @property
     def is_spent(self) -> bool:
-        """What stands on the table is a finished game or round, and no position to play from."""
-        stale = self.fault is LEFT_OVER and len(self.history.plies) == 1
-        return stale or self.referee.over or not self.referee.takes_back
+        """What stands on the table is a finished game or round, and no position to play from.
+
+        Nor is a board with a line on it that a game begun there would let someone call.
+        """
+        stale, setup = self.fault is LEFT_OVER and len(self.history.plies) == 1, self.history.setup
+        joined = setup.referee.begin(setup.game, setup.settings, self.board, 0.0)
+        return stale or self.referee.over or not self.referee.takes_back or joined.callable
 
     @property
     def is_clearable(self) -> bool:

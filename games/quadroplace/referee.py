@@ -124,7 +124,7 @@ class QuadroPlaceReferee(Referee):
         clocks = self.match.clocks
         if clocks.since is None:
             return self
-        same_round = later.match.round == self.match.round and not later.match.timed_out
+        same_round = later.match.round == self.match.round
         used = later.match.thinking_times(seconds) if same_round else clocks.used
         return replace(self, match=replace(self.match, clocks=Clocks(clocks.limit, used, seconds)))
 
