@@ -11,11 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from foureyes.engine.errors import InputError
+from foureyes.engine.wording import listed
 from foureyes.games.advice import Question
 from foureyes.games.registry import GAMES
 from foureyes.text_files import read_lines
 
 _EXAMPLE = '{"board": "..../.3../..f./....", "hand": "c"}'
+_KEYS = ("board", "hand", "game", "rules", "id")
 # A comment, or the fence round a block that was copied from a chat.
 _NO_POSITION = re.compile(r"//|```")
 _TRAILING_COMMA = re.compile(r",(?= ?}?,?$)")
@@ -29,10 +31,13 @@ def answers(
     if not lines:
         raise InputError(f"{path} holds no positions: write one a line, as {_EXAMPLE}")
     for number, line in lines:
+        label = {}
         try:
-            yield _answer(_fields(line), game, defaults, seconds)
+            fields = _fields(line)
+            label = {"id": fields["id"]} if "id" in fields else {}
+            yield label | _answer(fields, game, defaults, seconds)
         except InputError as error:
-            yield {"error": str(error), "line": number}
+            yield label | {"error": str(error), "line": number}
 
 
 def _lines(path: Path) -> list[tuple[int, str]]:
@@ -50,6 +55,9 @@ def _answer(
 ) -> dict[str, object]:
     game = GAMES.named(_text(fields, "game") or game).grid.game
     adviser = GAMES.adviser(game)
+    known = (*_KEYS, *adviser.details)
+    if unknown := [key for key in fields if key not in known]:
+        raise InputError(f'unknown key "{unknown[0]}": a line may have {listed(known)}')
     board = _text(fields, "board", joint="/")
     if board is None:
         raise InputError(f'there is no "board": write each line as {_EXAMPLE}')

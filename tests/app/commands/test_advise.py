@@ -82,6 +82,14 @@ def test_a_batch_is_read_as_people_paste_it(run, tmp_path, text):
     assert [line["value"] for line in ran.lines] == ["win", "win"]
 
 
+def test_a_misspelt_key_in_a_batch_is_an_error_and_an_id_comes_back(run, tmp_path):
+    lines = [WON_LATER | {"id": 7}, WON_LATER | {"id": "b", "rule": "anti"}]
+    (tmp_path / "batch").write_text("\n".join(map(json.dumps, lines)))
+    good, bad = run("advise", "--batch", tmp_path / "batch").lines
+    assert (good["id"], good["value"], bad["id"]) == (7, "win", "b")
+    assert 'unknown key "rule"' in bad["error"]
+
+
 def test_a_batch_line_may_name_another_game(run, tmp_path):
     tray = "/".join([". . . . . . ."] * 5 + ["r1 r2 r3 . . . ."])
     (tmp_path / "batch").write_text(json.dumps({"game": "uno-quatro", "board": tray, "hand": "r4"}))
