@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from foureyes.engine.quarto.position import Move, Position
-from foureyes.engine.quarto.solver import OPPOSITE, Solution, Value, evaluate
+from foureyes.engine.quarto.solver import OPPOSITE, Solution, Value, evaluate, evaluate_gifts
 
 Ending = Literal["called", "uncalled", "claimed"]
 """What became of a quarto that the last piece made."""
@@ -39,11 +39,15 @@ def review(steps: Sequence[Step], seconds: float) -> list[Step]:
     """The steps, weighed. Each position gets up to `seconds` of search."""
     solutions: dict[Position, Solution] = {}
     # Backwards, because once a position is too hard, all the earlier ones are.
-    for position in (at for step in reversed(steps) for at in (step.after, step.before)):
-        if position not in solutions and not position.outcome():
+    for step, position in ((s, at) for s in reversed(steps) for at in (s.after, s.before)):
+        if position in solutions or position.outcome():
+            continue
+        if step.move.give is not None and (after := solutions.get(step.after)):
+            solutions[position] = evaluate_gifts(position, step.move.give, after, seconds)
+        else:
             solutions[position] = evaluate(position, seconds)
-            if solutions[position].value == "unknown":
-                break
+        if solutions[position].value == "unknown":
+            break
     steps = [_weighed(step, solutions) for step in steps]
     return [
         replace(step, verdict=_verdict(step, steps[index + 1 :]))

@@ -74,6 +74,17 @@ def evaluate(position: Position, seconds: float = math.inf) -> Solution:
     return _from_book(position) or search(Probe(position, seconds))
 
 
+def evaluate_gifts(position: Position, gift: int, after: Solution, seconds: float) -> Solution:
+    """As `evaluate`, when one gift has been solved: `after` is of the position that it leads to.
+
+    Only better gifts are then looked for, which halves the search.
+    """
+    if position.rules.scores_points or not after.exact:
+        return evaluate(position, seconds)
+    known = Move(None, gift), -after.least
+    return _from_book(position) or _find_end(Probe(position, seconds), known)
+
+
 def solve(position: Position, seconds: float = math.inf, *, patient: bool = False) -> Solution:
     """As `evaluate`, but a draw is played so that the opponent has the most ways to go wrong."""
     if known := _from_book(position):
@@ -149,7 +160,8 @@ class _Bounds:
         return self.move or self.probe.position.legal_moves()[0]
 
 
-def _find_end(probe: Probe) -> Solution:
+def _find_end(probe: Probe, known: tuple[Move, int] | None = None) -> Solution:
+    """`known` is a move, and the score that it makes sure of."""
     position = probe.position
     left = QUARTO.size - position.placed
     wins_first = (position.hand is not None) != position.rules.maker_loses
@@ -160,6 +172,8 @@ def _find_end(probe: Probe) -> Solution:
     # value, safety first, and only then how soon the game ends.
     cheap = max(2, left + 1 - _CHEAP_HORIZON)
     bounds = _Bounds(probe, [0, *ends])
+    if known:
+        bounds.move, bounds.scores = known[0], [s for s in bounds.scores if s >= known[1]]
     with suppress(OutOfTimeError):
         for target in (*targets[:cheap], 0, 1, *targets[cheap:]):
             bounds.test(target)

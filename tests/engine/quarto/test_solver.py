@@ -11,7 +11,7 @@ from benchmarks.quarto_positions import any_position, quiet_position
 from foureyes.engine.quarto.reference import move_scores
 from foureyes.engine.quarto.rules import RULES, STANDARD
 from foureyes.engine.quarto.search import probe
-from foureyes.engine.quarto.solver import evaluate, gift_values, solve
+from foureyes.engine.quarto.solver import evaluate, evaluate_gifts, gift_values, solve
 from tests.engine.quarto.boards import at, move
 
 SOLVED_ELSEWHERE = Path(__file__).parents[4] / "shared" / "positions" / "quarto.jsonl"
@@ -34,6 +34,18 @@ def test_an_earlier_position_is_worth_what_its_best_move_is(rules):
     for placed in (8, 9, 9, 10):
         position = quiet_position(placed, rules, random)
         assert agrees(position, scores_one_step_on(position)), position
+
+
+@every_rule_set
+def test_knowing_one_gift_changes_neither_the_score_nor_the_worth_of_the_best(rules):
+    random = Random(9)
+    for placed in (9, 10, 10, 11, 12, 14):
+        position = replace(quiet_position(placed, rules, random), hand=None)
+        after = {gift: evaluate(position.give(gift)) for gift in position.spare_pieces()}
+        for gift in after:
+            found = evaluate_gifts(position, gift, after[gift], float("inf"))
+            assert found.exact
+            assert found.least == evaluate(position).least == -after[found.move.give].least
 
 
 @pytest.mark.skipif(not SOLVED_ELSEWHERE.exists(), reason="../shared/positions is not there")
