@@ -235,10 +235,11 @@ class Hypothesis:
 
     def _identify(self, together_in: Layout) -> tuple[Floats, tuple[int, ...], float]:
         """Each piece's chances and name, and the log-likelihood that all are as they must be."""
+        layout, appearance = list(together_in), self.appearance.copy()
+        appearance[layout] = self.referee.credible(appearance[layout])
         with np.errstate(divide="ignore"):
-            scores = np.log(self.appearance)
+            scores = np.log(appearance)
         scores[1:, 1:] += self.allowed[1:]
-        layout = list(together_in)
         chances = np.exp(scores)
         totals = chances.sum(axis=1)
         chances /= totals[:, None]

@@ -234,6 +234,13 @@ class Referee(ABC):
         """The full groups of cells that would count now, if their pieces shared a trait."""
         return ()
 
+    def credible(self, chances: Floats) -> Floats:
+        """What the camera makes of each cell, less what no real set could bear out.
+
+        Both have shape (cells, contents). A person's word is added afterwards.
+        """
+        return chances
+
     def identify(self, scores: Floats) -> tuple[Floats, Board, float]:
         """Each cell's chances, the likeliest board, and the log-likelihood of all boards together.
 
@@ -260,6 +267,11 @@ class Referee(ABC):
     @property
     def question(self) -> Question | None:
         """What the rules need to know, and no camera could see."""
+        return None
+
+    @property
+    def warning(self) -> str | None:
+        """Why the camera is not to be trusted with this set. It is said once in a game."""
         return None
 
     @property

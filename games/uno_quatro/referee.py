@@ -16,7 +16,13 @@ from foureyes.engine.uno_quatro.tiles import Box, Tile, action_of, format_tile
 from foureyes.engine.uno_quatro.tray import Tray, column_name, other_side, runs_of_four
 from foureyes.engine.wording import phrase, who
 from foureyes.games.uno_quatro import words as say
-from foureyes.games.uno_quatro.expectation import as_discs, listed
+from foureyes.games.uno_quatro.expectation import (
+    as_discs,
+    distrusted,
+    listed,
+    outnumbers,
+    with_doubted_numbers,
+)
 from foureyes.games.uno_quatro.faults import fault_in
 from foureyes.games.uno_quatro.lines import MadeLine, lines_made
 from foureyes.games.uno_quatro.steps import Played, may_swap, next_steps, owes_swap
@@ -107,7 +113,8 @@ class UnoQuatroReferee(Referee):
         )
 
     def steps(self, clues: Clues) -> Iterable[Step]:
-        steps = () if self.over else next_steps(self.tray, self.last, self.player, clues)
+        doubted = with_doubted_numbers(self.box, clues.seen.argmax(axis=1).tolist())
+        steps = () if self.over else next_steps(self.tray, self.last, self.player, clues, doubted)
         if self._plain:  # A number that does not show may be the one that matches.
             return {
                 s.action: replace(s, odds=None) for s in steps if not s.moved and not s.removed
@@ -171,6 +178,17 @@ class UnoQuatroReferee(Referee):
 
     def identify(self, scores: Floats) -> tuple[Floats, Board, float]:
         return super().identify(as_discs(scores) if self._plain else scores + listed(self.box))
+
+    def credible(self, chances: Floats) -> Floats:
+        return chances if self._plain else distrusted(self.box, chances)
+
+    @property
+    def warning(self) -> str | None:
+        doubted = with_doubted_numbers(self.box, self.board)
+        lines = (made.line for made in self._made if made.line.colour is None)
+        at_stake = any(doubted[self.board[line.cells[0]]] for line in lines)
+        unknown = not self._plain and (at_stake or outnumbers(self.box, self.board))
+        return say.UNKNOWN_ARTWORK if unknown else None
 
     def lines(self) -> list[tuple[int, ...]]:
         grid, board = self.game.grid, self.board

@@ -12,7 +12,7 @@ import numpy as np
 from foureyes.engine.uno_quatro import tiles
 from foureyes.engine.uno_quatro.tiles import EVERY_TILE, action_of, face_of, matches
 from foureyes.engine.uno_quatro.tray import Tray, other_side
-from foureyes.referee.protocol import Action, Clues, Floats, Step
+from foureyes.referee.protocol import Action, Clues, Floats, Mask, Step
 
 SWAP, PUSH = tiles.Action.SWAP, tiles.Action.PUSH
 # The odds of a Push tile just like the one beneath it. More often that one has been lifted and put
@@ -51,9 +51,12 @@ def owes_swap(tray: Tray, last: Played | None) -> bool:
     return len(set(looks)) == len(looks) and not came_alone
 
 
-def next_steps(tray: Tray, last: Played | None, player: int, clues: Clues) -> Iterator[Step]:
+def next_steps(
+    tray: Tray, last: Played | None, player: int, clues: Clues, doubted: Mask
+) -> Iterator[Step]:
+    """`doubted` marks the contents whose number may be any, so that any tile may match them."""
     swaps, width = _likely_swaps(tray, clues.seen), tray.grid.columns
-    matched = clues.known @ _MATCHES
+    matched = clues.known @ np.maximum(_MATCHES, doubted[:, None] * (_ACTIONS >= 0))
     pairs = width * (width - 1) / 2
     for swap in swaps if may_swap(tray, last) and not clues.same_view else ():
         action = Action("swap", last.player if last else None, tuple(tray.cell(c, 0) for c in swap))

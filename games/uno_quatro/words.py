@@ -39,6 +39,11 @@ TRAITS = (
     ),
 )
 
+UNKNOWN_ARTWORK = phrase(
+    "I read more copies of a tile than a box holds, so I may have the numbers wrong. "
+    "I will ask before any win by number. Teach me this set, and I will read it better."
+)
+
 
 def swap_question(tray: Tray, swap_tile: Played) -> Question:
     """A swap of two columns that look alike leaves no trace."""

@@ -1,0 +1,38 @@
+"""Tiles whose digits the reader does not know, and so reads all alike."""
+
+import pytest
+
+from tests.referee.any_game import Camera, both_ways
+from tests.referee.play import moves, names, only
+
+TWO_RED = "a1=r0 b1=y0 c1=r0 d1=g0"
+THREE_RED = "a1=r0 a2=r0 b1=y0 a3=r0 c1=g0 d1=b0"
+# The line is of another number than the one that comes too often.
+OTHER_NUMBER = "g1=r0 g2=r0 g3=r0 a1=r4 b1=y4 c1=g4 d1=b4"
+
+
+@both_ways
+@pytest.mark.parametrize("played", [TWO_RED, THREE_RED, OTHER_NUMBER])
+def test_more_copies_than_a_box_holds_make_a_win_by_number_a_question(played, video):
+    camera = Camera("uno-quatro", video=video)
+    said = camera.play(played) + camera.show() + camera.show()
+    assert "won" not in names(said)
+    assert only(said, "question")["cells"] == ["a1", "b1", "c1", "d1"]
+    assert only(camera.table.answer("Yes"), "won")["player"] == moves(said)[-1][0]
+
+
+@pytest.mark.parametrize("answer", ["No", None])
+def test_play_goes_on_past_a_line_that_was_misread(answer):
+    camera = Camera("uno-quatro")
+    camera.play(THREE_RED)
+    said = camera.table.answer(answer) if answer else []
+    said += camera.play("f1=y0 f2=b0") + camera.table.finish()
+    assert moves(said) == [(1, "f1", "y0"), (2, "f2", "b0")]
+    assert only(said, "ended")["winner"] is None
+
+
+@pytest.mark.parametrize(
+    "played", ["a1=r0 a2=r0 a3=r0 a4=r0", "g1=r0 g2=r0 a1=r4 b1=y4 c1=g4 d1=b4"]
+)
+def test_a_win_that_rests_on_no_doubted_number_is_announced(played):
+    assert only(Camera("uno-quatro").play(played), "won")["player"] == 2
