@@ -19,19 +19,18 @@ _TWO_SIDES, _SCATTER = 0.22, 0.06
 _TAILS = 2.5
 # Sides alternate, so this many counters of one colour alone cannot be one side's.
 _TOO_MANY_ALIKE = 4
-# The share of a counter's colour that is taken straight from the picture. It is greater for a
-# whole side, whose median glare seldom moves.
-_AS_PICTURED, _SIDE_AS_PICTURED = 0.4, 0.7
+# The share of a counter's colour that is taken straight from the picture.
+_AS_PICTURED = 0.4
 # Shade changes a counter's brightness and leaves its hue, which so counts this many times.
 _HUE = 2
 _TOO_LOW = 28  # degrees
 
 
-def _colours(cells: Cells, as_pictured: float = _AS_PICTURED) -> Points:
+def _colours(cells: Cells) -> Points:
     """The reader sees through glare and shade, but can take grey on black for white on grey."""
     judged, counters = cells.measures[:, :3], _counters(cells)
     exposure = (judged[counters].sum() + 0.5) / (cells.middles[counters].sum() + 0.5)
-    colours = judged * (1 - as_pictured) + cells.middles * exposure * as_pictured
+    colours = judged * (1 - _AS_PICTURED) + cells.middles * exposure * _AS_PICTURED
     greys = (colours @ LUMA)[:, None]
     return greys + (colours - greys) * _HUE
 
@@ -70,8 +69,9 @@ class CounterDecoder:
         sides = _two_colours(colours[counters])
         if sides is not None:
             second, means = sides
-            # The reader's sense of "darker" is unreliable between two vivid colours. Measure it.
-            light = _colours(cells, _SIDE_AS_PICTURED)[counters] @ LUMA
+            # The reader's sense of "darker" is unreliable between two vivid colours. Measure it:
+            # glare seldom moves the median of a whole side.
+            light = cells.middles[counters] @ LUMA
             if np.median(light[second]) > np.median(light[~second]):
                 second, means = ~second, means[::-1]
             seen = darker[counters]

@@ -1,13 +1,15 @@
 from dataclasses import fields
 
+import cv2
 import numpy as np
 import pytest
 
+from foureyes.calibration.pose import BoardPose
 from foureyes.engine.quarto.grid import QUARTO
 from foureyes.engine.reading import Reading
 from foureyes.engine.uno_quatro.grid import UNO_QUATRO
 from foureyes.games.registry import GAMES
-from foureyes.vision.reading.cells import Cells
+from foureyes.vision.reading.cells import Cells, read_cells
 from foureyes.vision.reading.view import SURE
 
 
@@ -145,6 +147,16 @@ def test_grey_on_black_that_the_reader_takes_for_white_is_not_surely_light():
     )
     darker = chances_of_the_darker_side(judged, [-4, 1, -4, 4], pictured)
     assert (darker > 0.5).tolist() == [False, True, False, True]
+
+
+@pytest.mark.parametrize("hub", [0, 0.12])
+def test_a_counter_is_measured_over_its_face_and_not_by_a_hub_in_its_middle(hub):
+    pose = BoardPose.from_corners([(80, 80), (360, 80), (360, 360), (80, 360)], 8, 8, (440, 440))
+    image, green = np.full((440, 440, 3), 190, np.uint8), (60, 120, 20)
+    for radius, colour in ((0.42, green), (hub, (200, 200, 200))):
+        cv2.circle(image, (200, 200), round(40 * radius), colour, -1)
+    cells = read_cells(image, pose, GAMES.kind("quadroplace").network)
+    assert np.abs(cells.middles[27] - np.array(green[::-1]) / 255).max() < 0.15
 
 
 def test_a_counter_that_looks_like_neither_side_is_unsure():

@@ -42,7 +42,10 @@ class Cells:
     """Picture pixels."""
     in_frame: Points
     middles: Points
-    """Red, green and blue from 0 to 1: of the picture itself, in the middle of each crop."""
+    """Red, green and blue from 0 to 1: of the picture itself, over most of a flat piece's face.
+
+    Its very centre may be a hole, a hub or a crown.
+    """
     between: Points
     """The same at the corners of each crop, which on a tray show its frame."""
     swatches: Points
@@ -100,8 +103,8 @@ def read_cells(
     pixels = pose.project(anchors)
     in_frame = ((pixels >= 0) & (pixels < pose.picture_size)).all(axis=1).astype(float)
     centres, (height, width) = cut.to_picture(offsets * flip[:2]), cut.pixels.shape[1:3]
-    middles = cut.pixels[:, height * 2 // 5 : height * 3 // 5, width * 2 // 5 : width * 3 // 5]
-    colours = middles.mean(axis=(1, 2))[:, ::-1] / 255
+    top, left = height * 3 // 10, width * 3 // 10
+    colours = cut.pixels[:, top:-top, left:-left].mean(axis=(1, 2))[:, ::-1] / 255
     inset = round(width / 12)
     between = cut.pixels[:, [inset, -inset]][:, :, [inset, -inset], ::-1].mean(axis=(1, 2)) / 255
     opinion = state, traits, measures, features, centres, in_frame

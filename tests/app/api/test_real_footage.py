@@ -80,6 +80,13 @@ def test_the_board_is_seen_as_it_stands_through_a_game_that_breaks_every_rule(na
     assert truth in [["".join(b[cell] for cell in turn) for b in seen] for turn in grid.turns()]
 
 
+def test_green_is_the_darker_side_beside_orange():
+    verdict = foureyes.read(SHARED / "footage/green-against-orange.jpg")
+    assert (
+        verdict.board == "......../.x...x.o/..o...x./.o...o../..x.o.../...x.o.x/......../........"
+    )
+
+
 def replayed(source):
     """The events, the true moves as they would be told from each side, and the true winner."""
     path = SHARED / "traced-games" / source
