@@ -1,14 +1,16 @@
-"""What `replay` saves by not decoding the still stretches of a long video, and what it changes.
+"""What `replay` costs beside decoding a video, and whether skipping frames changes its events.
 
-    python -m benchmarks.long_video FILM [--minutes 10] [--height 720] [--x264 preset=veryfast ...]
+    python -m benchmarks.long_video FILM [--minutes 10] [--pace 30] [--height 1080] [--x264 ...]
 
-FILM is a brisk game from a fixed camera. It is drawn out to a move every half minute, at 30 frames
-a second with fresh sensor noise, and begins again when it ends. Its third move is first made and
-then played backwards, all between two keyframes. The video is kept in runs/films.
+FILM is a brisk game from a fixed camera. It is drawn out to a move every `pace` seconds, at 30
+frames a second with fresh sensor noise, and begins again when it ends. If there is time, its third
+move is first made and then played backwards, all between two keyframes. The video is kept in
+runs/films. It needs the `ffmpeg` command.
 """
 
 import argparse
-import time
+import os
+import subprocess
 from collections.abc import Callable, Iterator
 from itertools import cycle, islice, pairwise, repeat
 from pathlib import Path
@@ -28,11 +30,11 @@ from training.films.camcorder import Camcorder
 T = TypeVar("T")
 
 _FOLDER = Path("runs/films/long")
-_RATE, _SECONDS_A_MOVE, _TAKEN_BACK = 30, 30, 2
+_RATE, _TAKEN_BACK = 30, 2
 _KEYFRAME_INTERVAL = 250
 
 
-def _drawn_out(film: Path, size: tuple[int, int]) -> Iterator[Image]:
+def _drawn_out(film: Path, size: tuple[int, int], pace: float) -> Iterator[Image]:
     frames = list(open_source(film))
     times = [frame.seconds or 0.0 for frame in frames]
     # The scene is at rest where a move is announced.
@@ -41,10 +43,10 @@ def _drawn_out(film: Path, size: tuple[int, int]) -> Iterator[Image]:
     for number, (start, end) in cycle(enumerate(pairwise([0.0, *rests]))):
         shown = np.searchsorted(times, np.arange(start, end + 1e-3, 1 / _RATE) + 1e-3) - 1
         move = [np.asarray(cv2.resize(frames[index].image, size), np.uint8) for index in shown]
-        scene = [move[0]] * (_SECONDS_A_MOVE * _RATE - len(move)) + move
-        if number == _TAKEN_BACK:
-            mistake = [*move, *repeat(move[-1], _RATE), *reversed(move)]
-            at = -written % _KEYFRAME_INTERVAL + _KEYFRAME_INTERVAL + 1
+        scene = [move[0]] * (round(pace * _RATE) - len(move)) + move
+        mistake = [*move, *repeat(move[-1], _RATE), *reversed(move)]
+        at = -written % _KEYFRAME_INTERVAL + _KEYFRAME_INTERVAL + 1
+        if number == _TAKEN_BACK and at + len(mistake) < len(scene) - len(move):
             scene[at : at + len(mistake)] = mistake
         written += len(scene)
         yield from scene
@@ -58,7 +60,8 @@ def _write(path: Path, film: Path, options: argparse.Namespace) -> None:
         settings = dict(setting.split("=", 1) for setting in options.x264)
         stream = container.add_stream("libx264", _RATE, settings, width=size[0], height=size[1])
         assert isinstance(stream, av.VideoStream)
-        for image in islice(_drawn_out(film, size), round(options.minutes * 60 * _RATE)):
+        images = _drawn_out(film, size, options.pace)
+        for image in islice(images, round(options.minutes * 60 * _RATE)):
             frame = av.VideoFrame.from_ndarray(camcorder.film(image), format="bgr24")
             container.mux(stream.encode(frame))
         container.mux(stream.encode())
@@ -66,16 +69,14 @@ def _write(path: Path, film: Path, options: argparse.Namespace) -> None:
 
 
 def _timed(label: str, work: Callable[[], T]) -> tuple[T, float]:
-    began = time.process_time()
+    began = sum(os.times()[:4])
     result = work()
-    print(f"{label:<28}{(spent := time.process_time() - began):7.1f} s CPU", flush=True)
+    print(f"{label:<28}{(spent := sum(os.times()[:4]) - began):7.1f} s CPU", flush=True)
     return result, spent
 
 
-def _decode(path: Path) -> int:
-    """Every frame, and no more: none is even converted to colour."""
-    with av.open(str(path)) as container:
-        return sum(1 for _ in container.decode(video=0))
+def _decode(path: Path) -> None:
+    subprocess.run(["ffmpeg", "-v", "error", "-i", path, "-f", "null", "-"], check=True)
 
 
 def _told(events: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -88,13 +89,15 @@ def main() -> None:
     )
     parser.add_argument("film", type=Path)
     parser.add_argument("--minutes", type=float, default=10)
-    parser.add_argument("--height", type=int, default=720)
+    parser.add_argument("--pace", type=float, default=30, help="seconds a move, at least")
+    parser.add_argument("--height", type=int, default=1080)
     parser.add_argument("--noise", type=float, default=2, help="in grey levels")
     parser.add_argument("--x264", nargs="+", default=["preset=veryfast"], metavar="OPTION=VALUE")
     options = parser.parse_args()
     made_of = (
         options.film.parent.name,
         f"{options.minutes:g}",
+        f"{options.pace:g}",
         options.height,
         f"{options.noise:g}",
         *options.x264,
@@ -105,13 +108,12 @@ def main() -> None:
 
     foureyes.replay(options.film)  # So that loading the models is charged to no one.
     quick, spent = _timed("replay", lambda: foureyes.replay(path))
-    _, decoding = _timed("decoding every frame", lambda: _decode(path))
-    _, converting = _timed("the same, as pictures", lambda: sum(1 for _ in open_source(path)))
+    _, decoding = _timed("ffmpeg -f null", lambda: _decode(path))
     with patch.object(video, "survey", lambda container: None):
         full, _ = _timed("replay of every frame", lambda: foureyes.replay(path))
     names = [event["event"] for event in full]
     print(f"{names.count('placed')} moves, {names.count('taken_back')} taken back")
-    print(f"replay costs {spent / decoding:.2f} of decoding, {spent / converting:.2f} as pictures")
+    print(f"replay costs {spent / decoding:.2f} times as much as decoding")
     if _told(quick) != _told(full):
         raise SystemExit(f"the events differ:\n{_told(quick)}\n{_told(full)}")
     apart = max(abs(a["seconds"] - b["seconds"]) for a, b in zip(quick, full, strict=True))

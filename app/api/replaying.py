@@ -130,6 +130,7 @@ class Replay:
             yield from session.see(frame)
             self.board_missing |= source.photos and isinstance(session.pipeline.view, NoBoard)
             yield from _called(table, calls, frame.index, seconds)
+        yield from session.pipeline.see_last(index, seconds)
         self.board_missing |= table.game is None
         if unread:
             yield from table.wait(unread[-1].frame, seconds)

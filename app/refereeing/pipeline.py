@@ -7,11 +7,12 @@ from numpy.typing import ArrayLike
 from platformdirs import user_data_path
 
 from foureyes.calibration.profile import Profile
+from foureyes.engine.observation import Observation
 from foureyes.games.registry import GAMES
 from foureyes.referee.events import Event
 from foureyes.referee.table import Table
 from foureyes.vision.reading.view import NoBoard, View
-from foureyes.vision.sources.frames import Image
+from foureyes.vision.sources.raster import Image, Raster
 
 if TYPE_CHECKING:
     from foureyes.vision.following.follower import Follower
@@ -59,7 +60,7 @@ class Pipeline:
 
     def see(
         self,
-        image: Image,
+        image: Image | Raster,
         frame: int,
         seconds: float | None = None,
         *,
@@ -85,6 +86,11 @@ class Pipeline:
         else:
             events = self.table.see(seen, frame, seconds, photo=photo)
         return events
+
+    def see_last(self, frame: int, seconds: float | None) -> list[Event]:
+        """The video has ended, maybe before its last change had settled."""
+        seen = self._follower and self._follower.see_last()
+        return self.table.see(seen, frame, seconds) if isinstance(seen, Observation) else []
 
     def use_profile(
         self, profile: Profile | None, frame: int, seconds: float | None

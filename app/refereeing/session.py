@@ -57,7 +57,7 @@ class Session:
             )
         photo = photo or frame.settled
         events = self.pipeline.see(
-            frame.image, frame.index, frame.seconds, photo=photo, refereeing=refereeing
+            frame.pixels, frame.index, frame.seconds, photo=photo, refereeing=refereeing
         )
         return self._recorded(frame, events)
 

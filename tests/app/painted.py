@@ -59,7 +59,7 @@ def save(path, board, game="quarto", **options):
     return path
 
 
-def save_video(path, images, times=None, codec="mpeg4", rotation=0, container=None):
+def save_video(path, images, times=None, codec="mpeg4", rotation=0, container=None, mirror=False):
     """Ten frames a second, unless `times` gives each its own."""
     with av.open(str(path), "w", format=container) as file:
         stream = file.add_stream(codec, rate=10)
@@ -72,16 +72,16 @@ def save_video(path, images, times=None, codec="mpeg4", rotation=0, container=No
             frame.time_base = Fraction(1, 1000)
             file.mux(stream.encode(frame))
         file.mux(stream.encode())
-    if rotation:
+    if rotation or mirror:
         # Not every PyAV can write a display matrix. The track's is the last in the file.
         before, _, after = path.read_bytes().rpartition(_display_matrix(0))
-        path.write_bytes(before + _display_matrix(rotation) + after)
+        path.write_bytes(before + _display_matrix(rotation, -1 if mirror else 1) + after)
     return path
 
 
-def _display_matrix(degrees):
+def _display_matrix(degrees, across=1):
     cos, sin = (round(of(np.radians(degrees))) << 16 for of in (np.cos, np.sin))
-    return np.array([cos, -sin, 0, sin, cos, 0, 0, 0, 1 << 30], ">i4").tobytes()
+    return np.array([across * cos, -sin, 0, across * sin, cos, 0, 0, 0, 1 << 30], ">i4").tobytes()
 
 
 class PaintedReader:

@@ -39,10 +39,14 @@ def follow(image: Image, kind: BoardKind, earlier: BoardPose) -> Detection | Non
 
 
 def keeps_its_way_up(before: View, held: Detection) -> bool:
-    """Tiles have shown which way is down, or a hand may be holding those that would."""
+    """Tiles have shown which way is down, or none at the top says otherwise.
+
+    A hand may be holding those that do.
+    """
     rows = np.reshape(before.board, (before.pose.rows, -1))
     top, *_, foot = np.count_nonzero(rows, axis=1)
-    return foot > top + 1 or hand_over_board(held.cells)
+    hanging = held.cells.occupied[: before.pose.columns].max() > 0.5
+    return foot > top + 1 or not hanging or hand_over_board(held.cells)
 
 
 def _challenger(image: Image, held: Detection) -> Detection | None:

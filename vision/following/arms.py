@@ -67,7 +67,14 @@ class Arm:
         now = under_hand(image, scene.tracked, network, anchors)
         if now.max() < 0.5:
             return 0.0
-        return float(max(0, (now - under_hand(scene.image, scene.pose, network, anchors)).max()))
+        return float(
+            max(0, (now - under_hand(scene.raster.image, scene.pose, network, anchors)).max())
+        )
+
+    def out_of_reach(self, scene: Scene) -> Mask:
+        """The part of the board that its fingers cannot be touching."""
+        away = cv2.distanceTransform(cv2.bitwise_not(self.mask), cv2.DIST_L2, 3)
+        return scene.board * (away > GRASP * np.sqrt(scene.cell_area))
 
     def distances(self, scene: Scene) -> tuple[Points, Points]:
         """Each of shape (cells,), in cells: from a piece on each to the arm, and to its tip."""
@@ -90,8 +97,14 @@ class VisitLog:
         self.hand = 0.0
         self._nearest, self._dwelt = np.full(cells, np.inf), np.zeros(cells)
         self._side = 0j
-        self._over = self._most_over = 0
-        """Pixels of arm over the board: now, and at most."""
+        self._over = self._last_over = self._most_over = 0
+        """Pixels of arm over the board: now, a frame ago, and at most."""
+        self._sides = np.zeros(cells, complex)
+        """As `_side`, for the arm whose tip was last by each cell."""
+
+    @property
+    def is_leaving(self) -> bool:
+        return self._over < self._last_over or not self._over
 
     @property
     def has_withdrawn(self) -> bool:
@@ -102,22 +115,28 @@ class VisitLog:
         """`seconds` is how long this frame stood."""
         to_arm, to_tip = arm.distances(scene)
         self._nearest = np.minimum(self._nearest, to_arm)
+        self._last_over = self._over
         self._over = cv2.countNonZero(cv2.bitwise_and(arm.mask, scene.board))
         self._most_over = max(self._most_over, self._over)
         by_cell = np.exp(-((to_tip / GRASP) ** 2))
         self._dwelt += seconds * by_cell
         x, y = np.diff(scene.picture_at(np.array([arm.tip, arm.elbow])), axis=0)[0]
         # Of two arms with no pause between them, it is the later that has played.
-        weight = float(by_cell.max()) / 2
-        self._side += weight * (complex(x, y) / max(np.hypot(x, y), 1) - self._side)
+        side = complex(x, y) / max(np.hypot(x, y), 1)
+        self._side += float(by_cell.max()) / 2 * (side - self._side)
+        self._sides += by_cell / 2 * (side - self._sides)
 
     def note_hand(self, covered: Points) -> None:
         """The reader has seen a hand by these cells."""
         self.hand, self._nearest = 1.0, np.where(covered, 0, self._nearest)
 
-    def visit(self, order: list[int]) -> Visit | None:
-        """With its cells in another order. None if nothing came within reach of a piece."""
+    def visit(self, order: list[int], at: int | None = None) -> Visit | None:
+        """With its cells in another order. None if nothing came within reach of a piece.
+
+        While a hand is over the board, the arm that counts is the one that came to the cell `at`.
+        """
         if self._nearest.min() > GRASP:
             return None
-        side = float(np.angle(self._side)) if self._side else None
+        direction = self._side if at is None else self._sides[order[at]]
+        side = float(np.angle(direction)) if direction else None
         return Visit(self.hand, side, self._nearest[order], self._dwelt[order])

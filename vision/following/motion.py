@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from foureyes.calibration.pose import BoardPose, Points, corner_centres, transform
-from foureyes.vision.sources.frames import Image
+from foureyes.vision.sources.raster import Raster
 
 SIDE = 128
 """Of a thumbnail, in pixels."""
@@ -22,6 +22,9 @@ _LEVELS = 10
 _PIXELS = 6
 # When the camera moves, at least this share of the landmarks move in step. Fewer are a passer-by's.
 _IN_STEP = 1 / 3
+# With less than this share of the light, a frame shows more noise than pieces. A camera makes up
+# for an ordinary change of light within a second or two.
+_LIGHTS_OUT = 0.2
 NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 Mask = Any
@@ -39,10 +42,14 @@ class Thumbnail:
         beyond = cv2.max(cv2.subtract(low, later.pixels), cv2.subtract(later.pixels, high))
         return cv2.bitwise_not(cv2.inRange(beyond, (0,) * 3, (levels,) * 3))
 
-    def relit_as(self, other: "Thumbnail") -> "Thumbnail":
-        ratios = (other.pixels[3::8, 3::8] + 1.0) / (self.pixels[3::8, 3::8] + 1.0)
+    def light_against(self, other: "Thumbnail") -> Points:
+        """Shape (3,): how many times brighter most of it is, in each colour."""
+        ratios = (self.pixels[3::8, 3::8] + 1.0) / (other.pixels[3::8, 3::8] + 1.0)
         ordered = np.sort(ratios.reshape(-1, 3), axis=0)
-        return Thumbnail(cv2.transform(self.pixels, np.diag(ordered[len(ordered) // 2])))
+        return ordered[len(ordered) // 2]
+
+    def dimmed(self, light: Points) -> "Thumbnail":
+        return Thumbnail(cv2.transform(self.pixels, np.diag(1 / light)))
 
     @cached_property
     def grey(self) -> Any:
@@ -62,8 +69,8 @@ def any_in(mask: Mask, area: Mask) -> bool:
 class Scene:
     """A clear view of a board and the table round it, with which later frames are lined up."""
 
-    def __init__(self, image: Image, pose: BoardPose) -> None:
-        self.image, self.pose = image, pose
+    def __init__(self, raster: Raster, pose: BoardPose) -> None:
+        self.raster, self.pose = raster, pose
         margin = max(_REACH - pose.middle.max(), 2)
         pixels, size = self._box(margin), np.array(pose.picture_size)
         low = np.clip(pixels.min(axis=0), 0, size - 8)
@@ -72,26 +79,44 @@ class Scene:
         self._warp = self._first
         """From thumbnail pixels to those of the latest frame."""
         self._size = size
-        self.clear = self.latest = self._sampled(image, self._warp)
+        self.clear = self.latest = self._sampled(raster, self._warp)
         self.board = self._hull(self._box(0.6))
         """Where a piece on the board may show."""
         self.camera_moved = False
         """Between the last two frames."""
+        self.light = 1.0
+        """How many times brighter the latest frame is than the clear view."""
 
     def watch_face_alone(self) -> None:
         """Nothing stands out of a tray's face, and what shows round it is people behind it."""
         self.board = self._hull(self._box(0.5)[:4])
 
-    def follow(self, image: Image) -> None:
-        """Make `latest` this frame, as it would look from the first viewpoint and in its light."""
-        still = self._sampled(image, self._warp).relit_as(self.clear)
-        self.camera_moved = False
+    def follow(self, raster: Raster) -> None:
+        """Make `latest` this frame, as it would look from the first viewpoint and in its light.
+
+        In the dark, `latest` and the camera's place stay as they were.
+        """
+        sampled = self._sampled(raster, self._warp)
+        light = sampled.light_against(self.clear)
+        self.camera_moved, self.light = False, float(light.max())
+        if self.is_dark:
+            return
+        still = sampled.dimmed(light)
         if cv2.countNonZero(self.latest.changes(still)) >= _PIXELS:
             warp = self._warp @ self._shake(still)
-            steadied = self._sampled(image, warp).relit_as(self.clear)
+            steadied = self._sampled(raster, warp).dimmed(light)
             if self._misfit(steadied) < self._misfit(still):
                 still, self._warp, self.camera_moved = steadied, warp, True
         self.latest = still
+
+    @property
+    def is_dark(self) -> bool:
+        """Whether the light has gone out, or the lens is covered."""
+        return self.light < _LIGHTS_OUT
+
+    def accept(self, area: Mask) -> None:
+        """That part of the latest frame has been read, so it is no longer a change."""
+        self.clear = Thumbnail(cv2.copyTo(self.latest.pixels, area, self.clear.pixels.copy()))
 
     def in_frame(self) -> Mask:
         """The part of the thumbnail that the latest frame shows."""
@@ -173,12 +198,5 @@ class Scene:
         return np.eye(3) if shake is None or agreed.mean() < _IN_STEP else shake
 
     @staticmethod
-    def _sampled(image: Image, warp: Points) -> Thumbnail:
-        # Sampling a fixed number of pixels costs the same for any size of frame.
-        doubled = warp @ np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]])
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        large = cv2.warpPerspective(
-            image, doubled, (2 * SIDE,) * 2, None, flags, cv2.BORDER_REPLICATE
-        )
-        small = cv2.resize(large, (SIDE,) * 2, interpolation=cv2.INTER_AREA)
-        return Thumbnail(cv2.GaussianBlur(small, (3, 3), 0))
+    def _sampled(raster: Raster, warp: Points) -> Thumbnail:
+        return Thumbnail(cv2.GaussianBlur(raster.sampled(warp, SIDE), (3, 3), 0))

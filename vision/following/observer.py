@@ -7,12 +7,13 @@ import numpy as np
 
 from foureyes.calibration.pose import Points, cell_centres
 from foureyes.engine.observation import Observation
+from foureyes.engine.reading import Reading
 from foureyes.vision.following.arms import GRASP, VisitLog, under_hand
 from foureyes.vision.following.changes import cell_pixels, changed_shares
 from foureyes.vision.following.motion import Scene
 from foureyes.vision.following.sidelines import Sidelines
 from foureyes.vision.reading.view import View
-from foureyes.vision.sources.frames import Image
+from foureyes.vision.sources.raster import Image, Raster
 
 # In board widths: two pictures whose boards lie this near can be compared pixel by pixel.
 _LINED_UP = 0.03
@@ -33,47 +34,76 @@ class Observer:
         self._turns = 0
         """Quarter turns from the scene's order of cells to that view's."""
         self._sidelines: Sidelines | None = None
+        self._buried: Points | None = None
+        """The cells under a hand that has rested for so long that the game goes on round it."""
 
     def observe(
-        self, image: Image, view: View, *, watched: bool, near: Points | None
-    ) -> Observation:
-        """The scene must have followed `image`. `near` marks its cells that an arm is by."""
-        scene, pixels = self.scene, cell_pixels(image, view)
-        covered = by_a_hand(image, view) if view.reading.hand_over_board else None
-        if not (scene and self.view and self._is_of_this_board(view)):
-            self.scene = self.view = self._sidelines = None
-            seen = Observation(view.reading, covered=covered)
-        else:
-            turns, slipped = _turns(scene.tracked.corners, view)
-            order = list(view.kind.grid.turns()[turns])
-            if covered is not None:
-                self.arms.note_hand(covered[np.argsort(order)])
-            if near is not None:
-                covered = near[order] | (False if covered is None else covered)
-            turned = (turns - self._turns) % 4
-            before = self._pixels[list(view.kind.grid.turns()[turned])]
-            if not view.kind.network.crop.standing:
-                before = np.rot90(before, turned, axes=(1, 2))
-            seen = Observation(
-                view.reading,
-                watched,
-                self.arms.visit(order),
-                changed_shares(before, pixels),
-                covered,
-                turned,
-                slipped,
-                _gap(np.roll(np.asarray(self._corners), -turned, axis=0), view),
+        self, raster: Raster, view: View, *, watched: bool, near: Points | None, rests: bool = False
+    ) -> tuple[Observation, View]:
+        """The observation, and the view as earlier ones correct it.
+
+        The scene must have followed `raster`. `near` marks its cells that an arm is by. If a hand
+        `rests`, it no longer holds the game up, and the cells by it stay as they were.
+        """
+        image = raster.image
+        pixels = cell_pixels(image, view)
+        hand = by_a_hand(image, view) if view.reading.hand_over_board else None
+        if self.scene and self.view and self._is_of_this_board(view):
+            seen = self._compared(
+                self.scene, view, pixels, hand, near, watched=watched, rests=rests
             )
-            self._turns = turns
-            if covered is not None:
-                pixels[covered] = before[covered]
+        else:
+            self.scene = self.view = self._sidelines = self._buried = None
+            seen = Observation(view.reading, covered=hand)
+        if seen.reading is not view.reading:
+            view = view.read_as(seen.reading)
         self._pixels, self._corners = pixels, view.pose.corners
-        if covered is None or not self.scene:
+        if seen.covered is None or not self.scene:
             if view.kind.network.crop.standing:
                 seen = self._look_beside(view, seen)
-            self.scene, self.view, self._turns = Scene(image, view.pose), view, 0
+            self.scene, self.view, self._turns = Scene(raster, view.pose), view, 0
             self.arms = VisitLog(view.kind.grid.size)
-        return replace(seen, handed=self._sidelines.handed if self._sidelines else None)
+        return replace(seen, handed=self._sidelines.handed if self._sidelines else None), view
+
+    @property
+    def works_round_a_hand(self) -> bool:
+        return self._buried is not None
+
+    def _compared(
+        self,
+        scene: Scene,
+        view: View,
+        pixels: Any,
+        hand: Points | None,
+        near: Points | None,
+        *,
+        watched: bool,
+        rests: bool,
+    ) -> Observation:
+        """Puts back in `pixels` the cells that a hand hides, as they were before it came."""
+        grid, reading = view.kind.grid, view.reading
+        turns, slipped = _turns(scene.tracked.corners, view)
+        order, turned = list(grid.turns()[turns]), (turns - self._turns) % 4
+        since = list(grid.turns()[turned])
+        before = self._pixels[since]
+        if not view.kind.network.crop.standing:
+            before = np.rot90(before, turned, axes=(1, 2))
+        was_buried = None if self._buried is None else self._buried[since]
+        for cells in (hand, was_buried):
+            if cells is not None:
+                self.arms.note_hand(cells[np.argsort(order)])
+        covered = hand if near is None else near[order] | (False if hand is None else hand)
+        self._buried = None
+        if rests and hand is not None:
+            self._buried, covered, reading = hand, None, _saying_nothing(reading, hand)
+            pixels[hand] = before[hand]
+        changed, moved_at = changed_shares(before, pixels), None
+        if covered is not None:
+            pixels[covered] = before[covered]
+            moved_at = int(np.argmax(changed[:, 1] * ~covered))
+        drift = _gap(np.roll(np.asarray(self._corners), -turned, axis=0), view)
+        self._turns, visit = turns, self.arms.visit(order, moved_at)
+        return Observation(reading, watched, visit, changed, covered, turned, slipped, drift)
 
     def _is_of_this_board(self, view: View) -> bool:
         before = self.view
@@ -96,6 +126,14 @@ def by_a_hand(image: Image, view: View) -> Points:
     under = under_hand(image, view.pose, view.kind.network, centres)
     hidden = centres[under >= min(0.5, under.max())]
     return (np.abs(centres[:, None] - hidden).max(axis=2) <= GRASP).any(axis=1)
+
+
+def _saying_nothing(reading: Reading, cells: Points) -> Reading:
+    """With no hand in it, and nothing known of those cells."""
+    chances = reading.probabilities.copy()
+    chances[cells] = np.append(0.5, np.full(chances.shape[1] - 1, 0.5 / (chances.shape[1] - 1)))
+    visibility = reading.visibility * ~cells
+    return replace(reading, probabilities=chances, visibility=visibility, hand_over_board=False)
 
 
 def _turns(expected: Points, view: View) -> tuple[int, float]:

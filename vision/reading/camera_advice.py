@@ -21,7 +21,7 @@ def hand_over_board(cells: Cells) -> bool:
 
 
 def no_board(image: Image) -> str:
-    if _is_dark(image):
+    if is_dark(image):
         return "No board found: the picture is very dark. Add light."
     return (
         "No board found. Show the whole grid, filling about half of the picture: "
@@ -56,11 +56,11 @@ def about(
         )
     if pose.cell_pixels < _DISTANT:
         advice.append("The board is small in the picture: move the camera closer.")
-    if _is_dark(image):
+    if is_dark(image):
         advice.append("The picture is very dark: add light.")
     return advice
 
 
-def _is_dark(image: Image) -> bool:
+def is_dark(image: Image) -> bool:
     sample = cv2.resize(image, (48, 48), interpolation=cv2.INTER_NEAREST)
     return bool(np.percentile(sample.max(axis=2), 95) < _DARK)

@@ -1,6 +1,6 @@
 """What the vision makes of one picture."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -45,6 +45,11 @@ class View:
         notation = self.reading.grid.contents[self.board[cell]]
         shown = notation[0] if self.reading.is_unnumbered(cell) else notation
         return shown + "?" * (cell in self.unsure)
+
+    def read_as(self, reading: Reading) -> "View":
+        """With the board that follows from another reading of it."""
+        decoded = View.of(self.kind, self.pose, reading)
+        return replace(self, reading=reading, board=decoded.board, unsure=decoded.unsure)
 
     @classmethod
     def of(

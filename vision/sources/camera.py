@@ -212,7 +212,8 @@ def _captured(number: int) -> Images:
 def _stream(url: str, trusted: bool) -> Images:
     import av
 
-    from foureyes.vision.sources.video import ANY_TITLE, upright_image
+    from foureyes.vision.sources.decoded import as_shown
+    from foureyes.vision.sources.video import ANY_TITLE
 
     name = _without_secrets(url)
     # The defaults study a stream for five seconds before they give its first frame.
@@ -223,13 +224,13 @@ def _stream(url: str, trusted: bool) -> Images:
         with av.open(url, options=options, timeout=STALL_SECONDS, **ANY_TITLE) as container:
             if not container.streams.video:
                 raise CameraError(phrase("{stream} holds no video", stream=name))
-            pixel_shape = container.streams.video[0].sample_aspect_ratio
+            shown = as_shown(container.streams.video[0])
             latest = time.monotonic()
             for packet in container.demux(video=0):
                 with suppress(av.FFmpegError):
                     for frame in packet.decode():
                         if isinstance(frame, av.VideoFrame):
-                            yield upright_image(frame, pixel_shape)[0]
+                            yield shown(frame).image
                             latest = time.monotonic()
                 if time.monotonic() - latest > _KEYFRAME_SECONDS:
                     raise CameraError(

@@ -4,14 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
 from foureyes.engine.errors import InputError
-
-Image = NDArray[np.uint8]
-"""Shape (height, width, 3), upright, in OpenCV's blue-green-red order."""
-
+from foureyes.vision.sources.raster import Image, Raster, raster_of
 
 OnError = Callable[[int, InputError], None]
 """Told of each frame that cannot be read, by its number. The frames after it still come."""
@@ -19,7 +13,7 @@ OnError = Callable[[int, InputError], None]
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    image: Image
+    pixels: Image | Raster
     index: int
     """From 0. A photo that cannot be read keeps its number."""
     seconds: float | None
@@ -28,6 +22,11 @@ class Frame:
     """Pixels of the full upright picture to one pixel of `image`."""
     settled: bool = False
     """It stands by itself, as a photo does, and is not one moment of a movement."""
+
+    @property
+    def image(self) -> Image:
+        """For a frame of video, this is slow the first time."""
+        return raster_of(self.pixels).image
 
 
 class Source(Protocol):

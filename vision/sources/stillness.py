@@ -8,11 +8,11 @@ import numpy as np
 from av.container import InputContainer
 from numpy.typing import NDArray
 
-from foureyes.vision.sources.frames import Image
+from foureyes.vision.sources.raster import Raster, scaling
 
 # These spend next to nothing on what has not changed, and give one frame for each packet.
 _CODECS = ("h264", "hevc")
-# A shorter video has little to save, and a slower one has no frames to spare.
+# A shorter video has too little stillness to judge by, and a slower one has no frames to spare.
 _SHORTEST_SECONDS, _LONGEST_STEP = 60.0, 0.15
 # Sizes are averaged over this long, which evens out the pattern of P and B frames.
 _WINDOW_SECONDS = 0.5
@@ -43,7 +43,7 @@ class Survey:
 
 
 def survey(container: InputContainer) -> Survey | None:
-    """None if the sizes say nothing, or if the video is not plain and whole."""
+    """None unless the video is plain and whole. If the sizes say nothing, all of it moves."""
     stream = container.streams.video[0]
     if stream.codec_context.name not in _CODECS or not stream.time_base:
         return None
@@ -59,7 +59,7 @@ def survey(container: InputContainer) -> Survey | None:
     packets = np.array(rows, np.int64).reshape(-1, 3)
     stamps, sizes, keyframe = packets[packets[:, 0].argsort()].T
     seconds = (stamps - stamps[:1]) * float(stream.time_base)
-    if len(rows) < 2 or seconds[-1] < _SHORTEST_SECONDS:
+    if len(rows) < 2:
         return None
     step = float(np.median(np.diff(seconds)))
     starts_whole = keyframe[0] and packets[0, 0] == stamps[0]
@@ -67,30 +67,33 @@ def survey(container: InputContainer) -> Survey | None:
     one_clip = np.diff(stamps).all() and (np.diff(packets[packets[:, 2] > 0, 0]) > 0).all()
     if step > _LONGEST_STEP or not (starts_whole and one_clip):
         return None
-    moving = _moving(np.where(keyframe, 0, sizes), step)
-    return None if moving is None else Survey(stamps, seconds, keyframe > 0, moving)
+    return Survey(stamps, seconds, keyframe > 0, _moving(np.where(keyframe, 0, sizes), step))
 
 
-def _moving(sizes: NDArray[np.int64], step: float) -> NDArray[np.bool_] | None:
+def _moving(sizes: NDArray[np.int64], step: float) -> NDArray[np.bool_]:
+    if len(sizes) * step < _SHORTEST_SECONDS:
+        return np.ones(len(sizes), bool)
     spent = np.convolve(sizes, np.ones(round(_WINDOW_SECONDS / step)), "same")
     stretches = np.array_split(spent, round(len(spent) * step / _STRETCH_SECONDS) or 1)
     # The light, and with it the noise, may change in the course of a game.
     nearby = [np.full(len(part), np.quantile(part, _STILL_SHARE)) for part in stretches]
     usual = np.quantile(spent, _STILL_SHARE)
     if spent.max() <= _TELLING * usual:
-        return None
+        return np.ones(len(sizes), bool)
     stirring = spent > _STIRRING * np.minimum(np.concatenate(nearby), usual)
     stirring[0] = True
     before, after = round(_BEFORE_SECONDS / step), round(_AFTER_SECONDS / step)
     return np.convolve(stirring, np.ones(before + 1 + after))[before : before + len(sizes)] > 0
 
 
-def look_alike(image: Image, other: Image) -> bool:
-    if image.shape != other.shape:
+def look_alike(raster: Raster, other: Raster) -> bool:
+    if raster.size != other.size:
         return False
-    shrink = _THUMBNAIL_SIDE / max(image.shape)
+    side = 2 * _THUMBNAIL_SIDE
+    warp = scaling(*np.divide(raster.size, side))
+    width, height = np.maximum(np.multiply(raster.size, _THUMBNAIL_SIDE) // max(raster.size), 1)
     small = (
-        cv2.resize(one, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
-        for one in (image, other)
+        cv2.resize(one.sampled(warp, side), (width, height), interpolation=cv2.INTER_AREA)
+        for one in (raster, other)
     )
     return bool(cv2.absdiff(*small).mean(axis=2).max() <= _LEVELS)

@@ -1,32 +1,25 @@
 """Frames from a video file, upright and with their own times."""
 
 from collections.abc import Iterator
-from fractions import Fraction
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import av
-import cv2
-import numpy as np
 from av.container import InputContainer
 
 from foureyes.engine.errors import InputError
-from foureyes.vision.sources.frames import Frame, Image, OnError, report
-from foureyes.vision.sources.pictures import LONGEST_SIDE, MAX_MEGAPIXELS
+from foureyes.vision.sources.decoded import as_shown
+from foureyes.vision.sources.frames import Frame, OnError, report
+from foureyes.vision.sources.pictures import MAX_MEGAPIXELS
 from foureyes.vision.sources.skimming import Skimmer
 from foureyes.vision.sources.stillness import survey
 from foureyes.vision.sources.timing import Timeline, marking_held
 
-# By anticlockwise quarter turns, as a video's display matrix counts them.
-_TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 _USUAL_RATE = 30.0
 # A sound track often outlasts the pictures a little. A longer shortfall means a cut-off file.
 _SHORTFALL_SECONDS = 1.5
 # Frames that a decoder may hold back: 16 to reorder, and one for each of its 16 threads.
 _DECODER_DELAY = 32
-# No camera's pixels are further than this from square, so the header is wrong.
-_WIDEST = 4
 # FFmpeg would draw these text formats as if they were pictures.
 _TEXT_FORMATS = frozenset({"tty", "bin", "xbin", "adf", "idf"})
 # Before PyAV 19, a title that is not UTF-8 fails the whole file without this argument. From 19 on,
@@ -48,7 +41,7 @@ class Video:
     photos = False
 
     def __init__(self, path: Path, on_error: OnError | None = None, *, skim: bool = False) -> None:
-        """With `skim`, a still stretch may give only a few frames a second."""
+        """With `skim`, a movement may give only 15 frames a second, and a still stretch four."""
         self._path, self._on_error, self._skim = path, on_error, skim
         with self._open() as container:
             stream = container.streams.video[0]
@@ -79,9 +72,7 @@ class Video:
             yield from self._frames(damage)
             return
         with self._open() as container, self._open() as scout:
-            pixel_shape = container.streams.video[0].sample_aspect_ratio
-            convert = partial(upright_image, pixel_shape=pixel_shape)
-            yield from (skimmer := Skimmer(surveyed, container, scout, convert))
+            yield from (skimmer := Skimmer(surveyed, container, scout))
         if skimmer.damaged:
             damage.append(0)
 
@@ -90,7 +81,7 @@ class Video:
         index, timeline = 0, Timeline()
         first: float | None = None
         with self._open() as container:
-            pixel_shape = container.streams.video[0].sample_aspect_ratio
+            shown = as_shown(container.streams.video[0])
             for frame in _decoded(container):
                 if frame is None:
                     damage.append(index)
@@ -101,8 +92,8 @@ class Video:
                     # Where clips are joined, FFmpeg takes the packets at the seam for corrupt.
                     damage[:] = [at for at in damage if at < index - _DECODER_DELAY]
                 first = time if first is None else first
-                image, scale = upright_image(frame, pixel_shape)
-                yield Frame(image, index, time - first, scale)
+                raster = shown(frame)
+                yield Frame(raster, index, time - first, raster.scale)
                 index += 1
 
     def _open(self) -> InputContainer:
@@ -137,18 +128,3 @@ def _decoded(container: InputContainer) -> Iterator[av.VideoFrame | None]:
                 yield None
     except av.FFmpegError:
         yield None
-
-
-def upright_image(frame: av.VideoFrame, pixel_shape: Fraction | None) -> tuple[Image, float]:
-    """A decoded frame as a player would show it, reduced if it is big, and its scale.
-
-    `pixel_shape` is a stored pixel's width over its height, where the stream says.
-    """
-    stretch = float(pixel_shape or 1)
-    shown = round(frame.width * stretch) if 1 / _WIDEST <= stretch <= _WIDEST else frame.width
-    factor = -(-max(shown, frame.height) // LONGEST_SIDE)
-    width, height = max(shown // factor, 1), max(frame.height // factor, 1)
-    image = frame.to_ndarray(format="bgr24", width=width, height=height, interpolation="AREA")
-    if (turns := round(frame.rotation / 90) % 4) in _TURNS:
-        return np.asarray(cv2.rotate(image, _TURNS[turns]), np.uint8), float(factor)
-    return np.ascontiguousarray(image, np.uint8), float(factor)

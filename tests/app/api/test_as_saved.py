@@ -15,11 +15,13 @@ FORMS = (
     "animated.gif",
     "counter-wraps",
     "joined-clips.ts",
+    "mirror-flag.mp4",
     "one-frame-a-second.mp4",
     "random-names",
     "time-lapse.mp4",
     "wide-pixels.mp4",
 )
+MISHAPS = [f"mishaps/{name}.mp4" for name in ("blackout", "blitz", "ends-at-once", "resting-hand")]
 PLAYED = ["started", "a1", "b2", "c3", "d4", "won", "ended"]
 
 
@@ -36,17 +38,21 @@ def photograph(folder, names, minutes):
     return folder
 
 
-@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("source", [*(f"as-saved/{form}" for form in FORMS), *MISHAPS])
 @pytest.mark.footage
-def test_a_traced_game_gives_its_moves_in_each_form(form):
+def test_a_traced_game_gives_its_moves_in_each_form_and_through_each_mishap(source):
     if not (SHARED / "as-saved").is_dir():
         pytest.skip("there is no ../shared/as-saved")
     truth = json.loads((SHARED / "traced-games/22-at-50/truth.json").read_text())["moves"]
-    lines = foureyes.replay(SHARED / "as-saved" / form)
+    lines = foureyes.replay(SHARED / source)
     placed = [line for line in lines if line["event"] == "placed"]
     assert [int(line["piece"], 16) for line in placed] == [piece for _, piece in truth]
-    assert " ".join(line["cell"] for line in placed) == "c1 c4 d2 b4 b1 c2 b3 a1 d4 d1"
+    cells = "c1 c4 d2 b4 b1 c2 b3 a1 d4 d1"
+    if "mirror" in source:
+        cells = cells.translate(str.maketrans("abcd", "dcba"))
+    assert " ".join(line["cell"] for line in placed) == cells
     assert lines[-1]["winner"] == 2
+    assert not [line for line in lines if line.get("guessed") or line["event"] == "illegal"]
 
 
 @pytest.mark.parametrize("names", ["90123", "89012", "67890", "31402"])

@@ -163,6 +163,52 @@ def test_someone_who_walks_behind_the_board_is_not_taken_for_the_cameras_movemen
     assert np.abs(scene.follower.view.pose.corners - POSE.corners).max() < 1.5
 
 
+@pytest.mark.parametrize("light", [0, 0.1])
+def test_a_move_that_is_made_while_the_light_is_off_is_seen_when_it_comes_on(light):
+    scene = Scene()
+    lit, scene.table = scene.table, (scene.table * light).astype(np.uint8)
+    assert not [seen for seen in scene.film(1.5) if isinstance(seen, Observation)]
+    scene.table = lit
+    scene.put(27)
+    seen, *_ = scene.film(0.8)
+    assert (seen.watched, seen.changed[:, 1].argmax()) == (False, 27)
+
+
+def test_the_last_frame_is_read_only_if_a_change_has_not_settled():
+    assert Scene().follower.see_last() is None
+    scene = Scene()
+    scene.reach_in()
+    scene.put(27)
+    assert scene.film(1 / RATE) == []
+    assert scene.follower.see_last().changed[:, 1].argmax() == 27
+
+
+@pytest.mark.parametrize("frames_between", [1, 2])
+def test_a_move_is_seen_though_the_next_hand_covers_it_at_once(frames_between):
+    scene = Scene()
+    scene.reach_in()
+    scene.put(27)
+    given = scene.film(frames_between / RATE) + scene.film(0.2, lambda index: (330, 240), -1)
+    assert (given[0].covered, given[0].changed[:, 1].argmax()) == (None, 27)
+    assert np.cos(given[0].visit.side) > 0.8
+
+
+def test_a_move_is_seen_at_once_beside_a_hand_that_came_before_the_last_had_gone():
+    scene = Scene()
+    scene.reach_in()
+    scene.put(8)
+    (seen,) = scene.film(0.5, lambda index: (400 - 8 * index, 270))
+    assert (seen.covered[8], seen.changed[8, 1] > 0.1) == (False, True)
+
+
+def test_a_hand_that_rests_for_long_never_becomes_a_piece():
+    scene = Scene()
+    scene.reach_in()
+    scene.reader.sees_a_hand = True
+    for seen in scene.film(10, lambda index: (370, 240)):
+        assert seen.covered[37] if seen.covered is not None else not seen.reading.visibility[37]
+
+
 def test_a_lost_board_is_sought_again():
     scene = Scene()
     scene.reader.finds = False

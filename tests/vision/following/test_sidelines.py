@@ -12,6 +12,7 @@ from foureyes.vision.following.motion import Scene
 from foureyes.vision.following.sidelines import Sidelines
 from foureyes.vision.reading.spares import Spares
 from foureyes.vision.reading.view import View
+from foureyes.vision.sources.raster import Raster
 from tests.referee.sight import reading_of
 
 SIZE = 640, 480
@@ -40,9 +41,9 @@ class Table:
         self.image, self.sidelines = drawn(standing), Sidelines(view_of(found or standing))
 
     def then(self, standing, found=None):
-        scene, view = Scene(self.image, POSE), view_of(found or standing)
+        scene, view = Scene(Raster(self.image), POSE), view_of(found or standing)
         self.image = drawn(standing)
-        scene.follow(self.image)
+        scene.follow(Raster(self.image))
         return self.sidelines.follow(scene, view, Observation(view.reading, watched=True))
 
 

@@ -7,6 +7,7 @@ from PIL import Image
 
 from foureyes.engine.errors import InputError
 from foureyes.vision.sources.files import open_source
+from foureyes.vision.sources.raster import Raster, scaling
 from tests.app.painted import save_video
 
 
@@ -54,12 +55,19 @@ def test_frames_of_a_variable_rate_video_have_their_own_times(tmp_path):
     assert [frame.seconds for frame in video] == pytest.approx(times, abs=0.002)
 
 
-@pytest.mark.parametrize("quarters", [1, 2, 3])
-def test_a_rotated_video_comes_out_as_a_player_shows_it(tmp_path, quarters):
+@pytest.mark.parametrize("mirror", [False, True])
+@pytest.mark.parametrize("quarters", range(4))
+def test_a_rotated_or_mirrored_video_comes_out_as_a_player_shows_it(tmp_path, quarters, mirror):
     stored = np.zeros((48, 64, 3), np.uint8)
-    stored[:16, :16] = 255
-    (frame,) = open_source(save_video(tmp_path / "a.mov", [stored], rotation=90 * quarters))
-    assert np.abs(frame.image - np.rot90(stored, quarters).astype(int)).mean() < 3
+    stored[:16, :16] = 40, 120, 250
+    path = save_video(tmp_path / "a.mov", [stored], rotation=90 * quarters, mirror=mirror)
+    (frame,) = open_source(path)
+    shown = np.rot90(stored, quarters)[:, :: -1 if mirror else 1]
+    assert np.abs(frame.image - shown.astype(int)).mean() < 3
+    # The small copy that is watched for motion is made from the decoder's own planes.
+    warp = scaling(*np.divide(frame.pixels.size, 16))
+    small = frame.pixels.sampled(warp, 16), Raster(frame.image).sampled(warp, 16)
+    assert np.abs(np.subtract(*small, dtype=int)).mean() < 2
 
 
 @pytest.mark.parametrize("name", ["a.mkv", "a.avi"])
