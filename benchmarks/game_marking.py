@@ -8,7 +8,7 @@ import numpy as np
 
 from foureyes.engine.grid import EMPTY, Board, Grid
 from foureyes.games.registry import GAMES
-from foureyes.referee.events import Event
+from foureyes.referee.events import Event, differing
 from training.films.script import Script
 
 _NEW_MOVES = ("placed", "moved", "jumped")
@@ -175,9 +175,18 @@ def _of_the_moves(script: Script, hearing: Hearing) -> list[tuple[str, str]]:
         return [*found, ("wrong record", "not recorded as one game from the empty board")]
     pairs = enumerate(zip([*script.moves, None], [*recorded, None], strict=False), 1)
     for number, moves in ((number, pair) for number, pair in pairs if pair[0] != pair[1]):
-        was, told = (f"{m[0]} {grid.format_board(m[1])}" if m else "nothing" for m in moves)
+        was, told = (_described(grid, *pair) for pair in (moves, moves[::-1]))
         return [*found, ("wrong record", f"move {number} was {was}, recorded as {told}")]
     return found
+
+
+def _described(grid: Grid, move: tuple[int, Board] | None, other: tuple[int, Board] | None) -> str:
+    """A move's player, and what its board has that the other's has not."""
+    if move is None:
+        return "nothing"
+    cells = differing(move[1], other[1]) if other else []
+    pieces = (f"{grid.contents[move[1][cell]]}@{grid.cell_name(cell)}" for cell in cells)
+    return " ".join([f"player {move[0]}'s", *pieces])
 
 
 def _was_made(script: Script, beat: int, said: Event, grid: Grid) -> bool:
