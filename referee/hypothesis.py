@@ -64,6 +64,8 @@ class Hypothesis:
     """Shape (contents - 1,): log-likelihoods for the next piece, from the spare that has gone."""
     path: float = 0.0
     """In nats: the history's prior, and all evidence but for what the pieces are."""
+    weights: tuple[float, ...] = ()
+    """By piece: how much has gone into its `looks`. Those past the end have had one look."""
 
     @property
     def referee(self) -> Referee:
@@ -98,7 +100,7 @@ class Hypothesis:
     def is_clearable(self) -> bool:
         """A bare board would end this game or round. A piece or two would only be taken back."""
         finished = self.referee.over or not self.referee.takes_back
-        return finished or np.count_nonzero(self.history.layout) > 2
+        return finished or sum(map(bool, self.history.layout)) > 2
 
     @cached_property
     def appearance(self) -> Floats:
@@ -136,9 +138,12 @@ class Hypothesis:
         chances, names, _ = self._identified
         history = self.history
         # A name stays until another is twice as likely, or it would change with every view.
-        if (2 * chances[np.arange(len(names)), history.names] < chances.max(axis=1)).any():
+        outdone = 2 * chances[np.arange(len(names)), history.names] < chances.max(axis=1)
+        # A piece that has left keeps the name that it had among the others.
+        in_play = np.isin(np.arange(len(names)), (*history.layout, *self.physical))
+        if (outdone & in_play).any():
             try:
-                history = history.renamed(names)
+                history = history.renamed(tuple(np.where(in_play, names, history.names).tolist()))
             except InputError:
                 return None
         return self.with_history(history).judged()

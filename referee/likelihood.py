@@ -238,14 +238,6 @@ def _aloft(seen: Observation, presence: Floats, change: Floats) -> Mask:
     return (presence > 0) & (change > 0) & (beneath < -ANOTHER_MOVE) & (grid.upright & seen.watched)
 
 
-def absorbed(looks: Floats, more: Floats, novelty: Floats, fading: float) -> Floats:
-    """Pieces' log-likelihoods after another view. Old views fade, as all share some mistakes."""
-    # A view that cannot tell two pieces apart takes nothing from one that could.
-    fades = np.minimum(novelty * fading, 1)[:, None] * np.tanh(-more / 2)
-    looks = looks * (1 - fades) + novelty[:, None] * more
-    return looks - looks.max(axis=1, keepdims=True)
-
-
 def seat_score(seats: tuple[complex, ...], player: int, side: float, weights: Weights) -> float:
     """How well an arm's direction suits a player, of all. Seats are mean directions so far."""
     arm, keenness, suits = cmath.rect(1, side), weights["other"]["seat"], []

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from foureyes.engine.grid import Grid
-from foureyes.referee.likelihood import Evidence
+from foureyes.engine.observation import Observation
+from foureyes.referee.likelihood import Evidence, camera_moved
 from foureyes.referee.priors import SURPRISE
+from foureyes.referee.protocol import Floats
 
 # In nats: two readings of a cell that differ by less are one look, and the camera's noise.
 _SAME_LOOK = 0.5
@@ -15,19 +16,19 @@ _SAME_LOOK = 0.5
 class Repeats:
     """Remembers the look that was last counted for each cell, in the camera's order of cells."""
 
-    def __init__(self, grid: Grid, first: Evidence) -> None:
-        self._turns = grid.turns()
+    def __init__(self, first: Evidence) -> None:
         self._presence = np.where(first.novelty > 0, first.presence, np.nan)
         self._looks = np.where(first.novelty[:, None] > 0, first.looks, np.nan)
 
-    def discounted(self, view: Evidence, turned: int) -> Evidence:
-        """The view less what it repeats, if its first corner has moved on by `turned`."""
-        order = list(self._turns[turned % len(self._turns)])
+    def discounted(self, seen: Observation, view: Evidence) -> Evidence:
+        """The view, less what it repeats from the same viewpoint and the same pixels."""
+        order = list(seen.reading.grid.turns()[seen.turned])
         presence, looks = self._presence[order], self._looks[order]
-        same_presence = view.covered | (np.abs(view.presence - presence) < _SAME_LOOK)
+        still = (view.change <= 0) & (camera_moved(seen) < 0.5) & (not seen.new_reader)
+        same_presence = view.covered | still & (np.abs(view.presence - presence) < _SAME_LOOK)
         # Among the pieces that a look all but rules out, its opinion is noise.
         gaps = np.abs(view.looks.clip(-SURPRISE) - looks.clip(-SURPRISE)).max(axis=1)
-        same_piece = view.covered | (gaps < _SAME_LOOK)
+        same_piece = view.covered | still & (gaps < _SAME_LOOK)
         self._presence = np.where(same_presence, presence, view.presence)
         self._looks = np.where(same_piece[:, None], looks, view.looks)
         return replace(
@@ -36,3 +37,20 @@ class Repeats:
             repeats=np.where(same_presence, 1, view.repeats),
             novelty=np.where(same_piece, 0, view.novelty),
         )
+
+
+def clearness(looks: Floats) -> Floats:
+    """Shape (pieces,): about the share of contents that each row of log-likelihoods rules out."""
+    return np.tanh(-looks / 2).mean(axis=1)
+
+
+def pooled(looks: Floats, weights: Floats, more: Floats, counts: Floats) -> tuple[Floats, Floats]:
+    """Pieces' log-likelihoods and their weights, with one more look at those that `counts` marks.
+
+    All looks at a piece share some mistakes, so they are averaged and not added. A clear look
+    weighs more than a vague one, and their order does not matter.
+    """
+    added = clearness(more) * counts
+    total = weights + added
+    looks = looks + (more - looks) * (added / np.maximum(total, 1e-9))[:, None]
+    return looks - looks.max(axis=1, keepdims=True), total

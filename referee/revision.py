@@ -93,7 +93,9 @@ def _credited(held: Hypothesis, player: int, cells: tuple[int, ...]) -> Hypothes
         # To say who put a piece down is not to say that it was allowed.
         return held if cells and held.physical[cells[0]] else None
     deed, *later = history.deeds(moves[-1])
-    cost = SURPRISE * (history.plies[moves[-1]].mover != player)
+    # Whose turn it was in a game that was joined may only ever have been a guess.
+    guessed = any(history.plies[0].deed.layout) and not held.referee.board_tells_turn
+    cost = (ANOTHER_MOVE if guessed else SURPRISE) * (history.plies[moves[-1]].mover != player)
     history = history.rewritten(moves[-1], [replace(deed, credited=player), *later])
     return held.with_history(history, path=held.path - cost).judged()
 

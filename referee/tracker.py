@@ -19,6 +19,7 @@ from foureyes.referee.likelihood import Evidence
 from foureyes.referee.pins import Pins
 from foureyes.referee.priors import MARGIN, REVISITED, SURPRISE, WIDTH
 from foureyes.referee.protocol import Action, Claim
+from foureyes.referee.repeats import Repeats
 from foureyes.referee.tracking.standing import StandingBoard
 
 
@@ -34,6 +35,7 @@ class Tracker:
         """No hand could have brought about the last view of a video, so it may be a bad one."""
         self._handed: int | None = None
         self._fallback: Fallback | None = None
+        self._repeats = Repeats(evidence)
 
     @classmethod
     def joining(
@@ -124,6 +126,7 @@ class Tracker:
                 new.append(held.with_history(replace(held.history, plies=plies[starts[1] :])))
         following = Tracker(chosen, self.evidence)
         following._handed, following.standing = self._handed, self.standing
+        following._repeats = self._repeats
         following.beam, self.beam, self._fallback = new, old, None
         return following
 
@@ -134,12 +137,10 @@ class Tracker:
             self._fallback = None
         if seen.new_reader:
             # The new reader knows the set better, so what the old one made of each piece goes.
-            self.beam = [replace(held, looks=held.looks * 0) for held in self.beam]
+            self.beam = [replace(held, looks=held.looks * 0, weights=()) for held in self.beam]
 
     def _weighed(self, seen: Observation, time: Time) -> Evidence:
-        view = Evidence.of(seen)
-        if seen.new_reader:
-            view = replace(view, novelty=np.ones(self.grid.size))
+        view = self._repeats.discounted(seen, Evidence.of(seen))
         if not seen.watched:
             # Photos that have shown nothing new were taken by a timer, and not for each move.
             idle = time.spell - self.beam[0].history.last.deed.time.spell

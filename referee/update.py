@@ -6,9 +6,9 @@ import numpy as np
 
 from foureyes.referee.extension import Candidate
 from foureyes.referee.hypothesis import Arrival, Hypothesis
-from foureyes.referee.likelihood import absorbed, fitted
 from foureyes.referee.priors import ANOTHER_MOVE, MARGIN, TAKE_BACK
 from foureyes.referee.protocol import Floats, Mask
+from foureyes.referee.repeats import clearness, pooled
 
 
 def updated(candidate: Candidate) -> Hypothesis | None:
@@ -20,9 +20,10 @@ def updated(candidate: Candidate) -> Hypothesis | None:
     changed = physical != parent.physical
     added = np.zeros((len(history.names) - len(parent.looks), parent.looks.shape[1]))
     looks, allowed = np.vstack([parent.looks, added]), np.vstack([parent.allowed, added])
-    novelty = np.where(changed, 1, evidence.novelty)
-    looks[physical] = absorbed(
-        looks[physical], evidence.looks, novelty, fitted()["other"]["fading"]
+    weights = np.append(parent.weights, clearness(looks[len(parent.weights) :]))
+    counts = (changed | (evidence.novelty > 0)) * np.sign(physical)
+    looks[physical], weights[physical] = pooled(
+        looks[physical], weights[physical], evidence.looks, counts
     )
     expected, unplayed = _spare(parent.expected, evidence.taken)
     for piece, odds in candidate.odds.items():
@@ -48,6 +49,7 @@ def updated(candidate: Candidate) -> Hypothesis | None:
         else parent.faulted,
         None if candidate.odds else expected,
         parent.path + candidate.gain - search.cost - costs,
+        tuple(weights.tolist()),
     )
     misfit = np.log((held.appearance[physical] * evidence.likelihoods).sum(axis=1))
     return replace(held, misfit=np.where(evidence.covered, parent.misfit, misfit)).named()

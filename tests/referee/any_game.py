@@ -8,6 +8,7 @@ import pytest
 from foureyes.engine.observation import Visit
 from foureyes.games.registry import GAMES
 from foureyes.referee.protocol import Settings
+from foureyes.referee.questions import marginals
 from foureyes.referee.table import Table
 from tests.referee.sight import photo_of
 
@@ -63,6 +64,11 @@ class Camera:
     def correct(self, where, piece):
         cell, content = self.grid.parse_cell(where), self.grid.contents.index(piece)
         return self.note(self.table.correct(cell, content))
+
+    def chance(self, where, piece):
+        """That the piece stands there, as the referee has it."""
+        chances = marginals(self.table._sitting.odds.beam)
+        return chances[self.grid.parse_cell(where), self.grid.contents.index(piece)]
 
     def note(self, events):
         self.said += events

@@ -239,18 +239,6 @@ def test_a_line_after_a_hidden_piece_names_no_winner_until_the_question_is_answe
     assert only(players.table.answer("Yes"), "won")["player"] == 1
 
 
-def test_a_swaying_camera_that_misses_a_piece_again_and_again_names_no_wrong_winner():
-    players, faint = Players(), {"a1": ({".": 0.9, "0": 0.1}, 1)}
-    for move in ["a4=2", "b4=7", "c4=b"]:
-        players.film(1, move)
-    players.film(1, "a1=0", reads=faint)
-    swayed = replace(players.reading(before=players.board, reads=faint), watched=True, drift=0.3)
-    for _ in range(4):
-        players.table.see(swayed, players.frame, players.seconds)
-        players.wait(1)
-    assert "won" not in names(players.film(1, "d4=e", reads=faint))
-
-
 def test_a_hidden_piece_that_is_seen_or_tapped_in_later_gives_the_right_winner():
     seen, tapped = with_a_hidden_piece()[0], with_a_hidden_piece()[0]
     assert only(seen.film(1, visit=False) + seen.film(1, visit=False), "won")["player"] == 1

@@ -71,8 +71,8 @@ def fit(films: Sequence[list[Sample]]) -> Weights:
     for game in sorted({sample.film.game for sample in samples if _has_kinds(sample)}):
         weights[f"identity, {game}"] = _identity([s for s in samples if s.film.game == game])
     weights["spares"] = _waiting(samples)
-    weights["novelty"], fading = _novelty(films, weights)
-    weights["other"] |= fading | _taken(films) | _seats(films)
+    weights["novelty"] = _novelty(films, weights)
+    weights["other"] |= _taken(films) | _seats(films)
     comparable = list(_comparable(films))
     weights["change"] = _change(comparable)
     weights["stir"], another = _stir(comparable, weights["change"])
@@ -182,10 +182,8 @@ def _waiting(samples: Sequence[Sample]) -> dict[str, float]:
     return _minimised(loss, dict.fromkeys(features, 0.0))
 
 
-def _novelty(
-    films: Sequence[list[Sample]], weights: Weights
-) -> tuple[dict[str, float], dict[str, float]]:
-    """So that all the views of a piece together name it as well as they can."""
+def _novelty(films: Sequence[list[Sample]], weights: Weights) -> dict[str, float]:
+    """The gain with which a running average of a piece's views names it best."""
     tracks = []
     for film in (film for film in films if len(film[0].seen.reading.grid.contents) == 17):
         blank = weights | {
@@ -222,15 +220,16 @@ def _novelty(
             novelty = np.where(
                 new, 1, np.clip(features @ [abs(found[name]) for name in names], 0, 1)
             )
-            looks = likelihood.absorbed(looks * ~new[:, None], more, novelty, found["fading"])
+            fades = np.minimum(novelty * found["fading"], 1)[:, None] * np.tanh(-more / 2)
+            looks = looks * ~new[:, None] * (1 - fades) + novelty[:, None] * more
+            looks -= looks.max(axis=1, keepdims=True)
             held = np.where(new, board, held)
             there = np.flatnonzero(board > 0)
             total += (logsumexp(looks[there], axis=1) - looks[there, board[there] - 1]).sum()
         return total
 
     found = _minimised(loss, dict.fromkeys(names, 0.2) | {"fading": 0.5})
-    fading = {"fading": min(found.pop("fading"), 1.0)}
-    return {name: abs(weight) for name, weight in found.items()}, fading
+    return {name: abs(found[name]) for name in names}
 
 
 def _moves(film: list[Sample]) -> Iterator[tuple[Sample, int]]:

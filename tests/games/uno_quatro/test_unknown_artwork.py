@@ -36,3 +36,11 @@ def test_play_goes_on_past_a_line_that_was_misread(answer):
 )
 def test_a_win_that_rests_on_no_doubted_number_is_announced(played):
     assert only(Camera("uno-quatro").play(played), "won")["player"] == 2
+
+
+def test_a_tile_that_is_pushed_out_keeps_the_number_that_the_box_made_likeliest():
+    camera = Camera("uno-quatro")
+    camera.show("a1=y4", reads={"a1": {"y6": 0.7, "y4": 0.3}})
+    said = camera.show("a1=y2p") + camera.table.finish()
+    assert only(said, "pushed")["piece"] == "y4"
+    assert "corrected" not in names(said)
