@@ -6,7 +6,7 @@ import numpy as np
 
 from foureyes.referee.history import Layout
 from foureyes.referee.hypothesis import Hypothesis
-from foureyes.referee.likelihood import Evidence, log_sigmoid
+from foureyes.referee.likelihood import Evidence, has_gone, log_sigmoid
 from foureyes.referee.priors import ANOTHER_MOVE
 from foureyes.referee.protocol import Floats
 
@@ -28,6 +28,11 @@ class Gains:
         # Glare and passers-by come and go, so the going of what has only just come is no news.
         brief = [bool(came.time and came.time.spell == spell - 1) for came in held.arrivals]
         self._table[0] -= np.maximum(evidence.change, 0) * brief
+        # A spare that has gone, with no piece to show for it, may stand where none would show.
+        # One that went earlier counts only if a hand has been seen to come since.
+        gone = max(has_gone(evidence.taken), has_gone(held.expected) * (evidence.side is not None))
+        self._concealed = gone * evidence.concealed * (self._physical == 0)
+        self._table[-1] += self._concealed
         self._table[self._physical, self._cells] = 0
         self._unchanged = float(stay.sum())
         self._astray = self._physical != held.history.layout
@@ -45,8 +50,11 @@ class Gains:
 
     def of(self, layout: Layout) -> float:
         pairs = enumerate(zip(layout, self._held.physical, strict=True))
-        gains = [self.at(piece, cell) for cell, (piece, was) in pairs if piece != was]
-        return self._unchanged + (sum(gains) + self._evidence.stir if gains else 0)
+        changes = [(piece, cell) for cell, (piece, was) in pairs if piece != was]
+        gain = sum(self.at(piece, cell) for piece, cell in changes)
+        if len(changes) > 1:  # The spare may then be one of the others.
+            gain -= sum(self._concealed.item(cell) for piece, cell in changes if self.is_new(piece))
+        return self._unchanged + (gain + self._evidence.stir if changes else 0)
 
     def hope(self, layout: Layout) -> Floats:
         """Shape (cells,): the most that each could gain by holding something else."""

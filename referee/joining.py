@@ -53,4 +53,4 @@ def as_recorded(
         looks[layout[cell]] = 0
         held = held.restricted(cell, named[layout[cell]], WORD)
     unseen = np.zeros((len(layout), looks.shape[1]))
-    return held, Evidence(zeros, unseen, zeros, zeros, zeros, 0, 0, zeros > 0, None, None)
+    return held, Evidence(zeros, unseen, zeros, zeros, zeros, 0, 0, zeros > 0, None, None, zeros)

@@ -17,6 +17,9 @@ from foureyes.referee.protocol import Floats, Mask
 
 FILE = Path(__file__).with_name("likelihood.json")
 _NEVER = -3 * MARGIN
+# The visibility from which a piece would show over those in front. Seconds that a hand stays to
+# put one down.
+_SHOWS, _PLACING = 0.25, 0.2
 
 Weights = dict[str, dict[str, float]]
 """By model, and then by feature."""
@@ -158,6 +161,8 @@ class Evidence:
     side: float | None
     taken: Floats | None
     """Shape (pieces,): log-likelihoods for the spare that has gone."""
+    concealed: Floats
+    """How much of the view's word against a new piece is only that the cell is out of sight."""
 
     @classmethod
     def of(cls, seen: Observation, weights: Weights | None = None) -> "Evidence":
@@ -192,6 +197,7 @@ class Evidence:
             covered,
             seen.visit.side if seen.visit and seen.visit.hand > 0.5 else None,
             taken,
+            _concealed(seen, presence, weights) * ~covered,
         )
 
     def framed(self, turn: tuple[int, ...], relabelling: tuple[int, ...] | None) -> "Evidence":
@@ -206,6 +212,7 @@ class Evidence:
             repeats=self.repeats[cells],
             change=self.change[cells],
             covered=self.covered[cells],
+            concealed=self.concealed[cells],
         )
 
     def of_visits(self, edits: int) -> float:
@@ -229,6 +236,21 @@ class Evidence:
     @cached_property
     def likelihoods(self) -> Floats:
         return np.exp(self.scores)
+
+
+def _concealed(seen: Observation, presence: Floats, weights: Weights) -> Floats:
+    """As `Evidence.concealed`. In video it is 0 unless fingertips have stayed over the board."""
+    hidden, visit = np.clip(1 - seen.reading.visibility / _SHOWS, 0, 1), seen.visit
+    pixels = total(change_features(replace(seen, visit=None)), weights["change"])
+    placing = visit.hand * math.tanh(visit.dwelt.max() / _PLACING) if visit else 0.0
+    against = np.maximum(-presence, 0) + np.maximum(-pixels, 0)
+    # Between two photos, the spare's going tells of a move as a hand's visit does in video.
+    return hidden * (against * placing if seen.watched else against + ANOTHER_MOVE)
+
+
+def has_gone(taken: Floats | None) -> float:
+    """The chance that some spare has, from log-likelihoods for which."""
+    return 0.0 if taken is None else float(np.expm1(taken).sum() / np.exp(taken).sum())
 
 
 def _aloft(seen: Observation, presence: Floats, change: Floats) -> Mask:

@@ -25,19 +25,25 @@ class Camera:
         self.said = []
         self.show()
 
-    def show(self, *changes, reads=None, hand=True, **cues):
-        """Changes are such as "a1=7". `reads` gives cells their own {piece: probability}."""
+    def show(self, *changes, reads=None, hidden=(), hand=True, side=None, **cues):
+        """Changes are such as "a1=7". `reads` gives cells their own {piece: probability}.
+
+        Those of them that are `hidden` are out of sight, and a change there moves no pixel.
+        """
         grid, content = self.grid, self.grid.contents.index
         for where, piece in (change.split("=") for change in changes):
             self.board[grid.parse_cell(where)] = content(piece)
         cells = {
-            grid.parse_cell(name): ({content(p): chance for p, chance in chances.items()}, 1)
+            grid.parse_cell(name): (
+                {content(p): chance for p, chance in chances.items()},
+                name not in hidden,
+            )
             for name, chances in (reads or {}).items()
         }
         seen = photo_of(grid, self.board, before=self._shown, cells=cells)
         if self.video and self._shown:
             dwelt = np.not_equal(self.board, self._shown) + 0.1
-            visit = Visit(1.0, None, np.zeros(grid.size), dwelt) if hand else None
+            visit = Visit(1.0, side, np.zeros(grid.size), dwelt) if hand else None
             seen = replace(seen, watched=True, visit=visit)
         self._shown = list(self.board)
         return self.see(replace(seen, **cues))
