@@ -66,7 +66,7 @@ def scenes(count: int) -> Iterator[Picture]:
             truth.append({"piece": f"{number:x}", "at": homes[number, :2].tolist(), "clear": clear})
         across, down, up, origin = camera.projection.T
         to_table = np.linalg.inv(np.column_stack([across, down, origin + homes[0, 2] * up]))
-        group = "boxed" if table.set.stock else "home-made"
+        group = "boxed" if getattr(table.set, "stock", False) else "home-made"
         yield shot.image, {"spares": truth, "to_table": to_table.tolist(), "group": group}
 
 

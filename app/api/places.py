@@ -59,7 +59,7 @@ class Places:
         _check_numbers(x, y, height)
         pose, pixel = self._pose, (np.array([[x, y]], float) + 0.5) / self._scale - 0.5
         if isinstance(pose, SeenPose):
-            pose, pixel = pose.straight, pose.optics.to_straight(pixel)
+            pixel, pose = pose.optics.to_straight(pixel), pose.straight
         across, down, up, origin = pose.projection.T
         plane = np.column_stack([across, down, origin + height * up]) @ self._to_pose
         return _point(transform(np.linalg.inv(plane), pixel[0]))

@@ -247,13 +247,13 @@ def _stream(url: str, trusted: bool) -> Images:
     except (av.ExitError, TimeoutError) as error:
         raise CameraError(phrase("the stream {stream} has stalled", stream=name)) from error
     except (av.FFmpegError, OSError) as error:
-        cause = (error.strerror or "unknown error").lower()
+        detail = (error.strerror or "unknown error").lower()
         if error.errno == errno.EIO and not trusted and (fault := _certificate_fault(url)):
-            cause = phrase(
+            detail = phrase(
                 "its certificate is refused ({fault}). If it is yours, add --trust-camera",
                 fault=fault,
             )
-        raise _unreadable(name, cause) from error
+        raise _unreadable(name, detail) from error
     raise CameraError(phrase("the stream {stream} has ended", stream=name))
 
 
