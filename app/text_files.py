@@ -23,8 +23,6 @@ _AS_TYPED = str.maketrans(
 
 def read_text(path: Path | str, limit: int = MAX_BYTES) -> str:
     """A file's text, with plain quotes, spaces and line feeds. "-" is standard input."""
-    import charset_normalizer
-
     try:
         if str(path) == "-":
             data = sys.stdin.buffer.read(limit + 1)
@@ -35,11 +33,19 @@ def read_text(path: Path | str, limit: int = MAX_BYTES) -> str:
         raise InputError(f"{path}: {(error.strerror or 'cannot be read').lower()}") from error
     if len(data) > limit:
         raise InputError(f"{path} is larger than the limit of {limit / 2**20:g} MB")
-    # Notation is mostly punctuation, which the usual threshold would take for a wrong decoding.
-    decoded = charset_normalizer.from_bytes(data, threshold=1.0, cp_isolation=_ENCODINGS).best()
-    if decoded is None or "\0" in (text := str(decoded)):
+    if (not (text := decoded(data)) and data.strip()) or "\0" in text:
         raise InputError(f"{path} is not a text file")
     return re.sub("\r\n?", "\n", unicodedata.normalize("NFC", text).translate(_AS_TYPED))
+
+
+def decoded(data: bytes) -> str:
+    """Empty if it is in no encoding that editors save."""
+    import charset_normalizer
+
+    # Notation is mostly punctuation, which the usual threshold would take for a wrong decoding.
+    return str(
+        charset_normalizer.from_bytes(data, threshold=1.0, cp_isolation=_ENCODINGS).best() or ""
+    )
 
 
 def read_lines(path: Path | str, limit: int = MAX_BYTES) -> list[tuple[int, str]]:

@@ -7,8 +7,9 @@ from foureyes.engine.grid import EMPTY
 from foureyes.engine.observation import Observation
 from foureyes.games.registry import GAMES
 from foureyes.referee.events import Event
-from foureyes.referee.hindsight import with_hindsight
+from foureyes.referee.inputs import Answer, Finish, Press, See, Tick
 from foureyes.referee.protocol import Action, Claim
+from foureyes.referee.story import with_hindsight
 from foureyes.referee.table import Table
 from training.films.archive import Seen, Truth
 from training.films.script import Script
@@ -27,30 +28,30 @@ def referee(
         if beat not in tapped and table.referee and not table.referee.over:
             tapped.add(beat)
             for _ in range(script.beats[beat].passes):
-                events += table.act(Action("pass"))
+                events += table.apply(Press("pass"))
         if seconds is not None and beat not in left:
             if truth.hand_near or beat not in hearing.hand_left:
                 hearing.hand_left[beat] = seconds
             left |= set() if truth.hand_near else {beat}
         if isinstance(seen, Observation):
-            events += table.see(seen, frame, seconds)
+            events += table.apply(See(seen, frame, seconds))
             for _ in range(_MOST_ANSWERS if answering and seen.covered is None else 0):
                 if table.question:
                     order = truth.order(seen.reading)
                     events += _answer(table, script, beat, [order[cell] for cell in table.turn])
         elif seen == "no board":
-            events += table.see(None, frame, seconds)
+            events += table.apply(See(None, frame, seconds))
         else:
-            events += table.wait(frame, seconds, moving=seen == "moving")
+            events += table.apply(Tick(frame, seconds, moving=seen == "moving"))
         hearing.live += [(beat, said) for said in events]
-    hearing.live += [(len(script.beats) - 1, said) for said in table.finish()]
+    hearing.live += [(len(script.beats) - 1, said) for said in table.apply(Finish())]
     hearing.told = list(with_hindsight(said for _, said in hearing.live))
     return hearing
 
 
 def _answer(table: Table, script: Script, beat: int, cells: list[int]) -> list[Event]:
     """Truthfully. `cells` has the script's cell for each of the table's."""
-    assert table.question
+    assert table.question and table.game and table.game.question
     start, script = [game for game in games_of(script) if game[0] <= beat][-1]
     if (beat := beat - start) >= len(script.beats):
         return []  # The board is being cleared.
@@ -74,4 +75,4 @@ def _answer(table: Table, script: Script, beat: int, cells: list[int]) -> list[E
         return script.toucher(max(changes, default=beat)) == answer.player
 
     true = [label for label, said in table.question.options.items() if is_true(said)]
-    return table.answer(true[0]) if true else []
+    return table.apply(Answer(table.game.question.id, true[0])) if true else []

@@ -61,16 +61,16 @@ def _frames(game: str) -> Iterator["Image"]:
 
 
 def _follow(frames: Iterator["Image"]) -> Iterator[tuple[float, float]]:
-    """The wall time and the CPU time that the pipeline takes over each frame."""
-    from foureyes.referee.table import Table
-    from foureyes.refereeing.pipeline import Pipeline
+    """The wall time and the CPU time that the session takes over each frame."""
+    from foureyes.refereeing.session import Session
+    from foureyes.vision.sources.frames import Frame
 
-    pipeline = Pipeline(Table(GAMES))
+    session = Session()
     for index, image in enumerate(frames):
         wall, cpu = time.perf_counter(), time.process_time()
-        pipeline.see(image, index, index / _RATE)
+        session.see(Frame(image, index, index / _RATE))
         yield time.perf_counter() - wall, time.process_time() - cpu
-    if pipeline.table.game is None:
+    if session.table.game is None:
         raise SystemExit("no board was found, so these times would say nothing")
 
 

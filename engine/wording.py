@@ -8,7 +8,7 @@ is a message of the catalogues in `app/languages/`, and must be written out wher
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache, reduce
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 Translate = Callable[[str, float | None], str]
 """From a template, and the count if it has a plural, to the template to use."""
@@ -31,6 +31,12 @@ class Phrase(str):
     def renderings(self) -> dict[Hashable, str]:
         """For whoever says it again and again, as the page does each move of its list."""
         return {}
+
+
+if TYPE_CHECKING:
+    Message = str
+else:
+    Message = Phrase  # In a schema, so that a stored sentence keeps its template and values.
 
 
 def phrase(template: str, /, **values: Any) -> Phrase:

@@ -8,7 +8,7 @@ import numpy as np
 
 from foureyes.engine.wording import phrase
 from foureyes.referee import questions
-from foureyes.referee.events import RESULTS, Event, asked, corrected, event, illegal
+from foureyes.referee.events import Event, asked, corrected, event, illegal, with_doubts
 from foureyes.referee.history import SET, START, History, Ply, Time, filled
 from foureyes.referee.hypothesis import Hypothesis
 from foureyes.referee.priors import CERTAIN, LIKELY, NAMED, RESULT
@@ -77,23 +77,23 @@ class Odds:
         """While a cell is in doubt, a fault may be no more than that cell misread."""
         return sum(weight for weight, held in self.beam if held.alarm == self.chosen.alarm)
 
-    def events(self, index: int) -> list[Event]:
-        """A ply's events, worded as guesses if they are."""
+    def doubts(self, index: int) -> tuple[bool, bool]:
+        """Whether a ply's result or order is a guess, and whether its piece is."""
         history = self.chosen.history
         ply = history.plies[index]
-        said = list(ply.events)
         if ply.results and not self.is_sure(index):
-            return [each.as_a_guess() if each.name in RESULTS else each for each in said]
-        if ply.mover and (ply.deed.guessed or not self._is_in_order(index)):
-            said[0] = said[0].as_a_guess()
-        elif ply.mover and ply.deed.piece in self.chosen.physical and ply.deed.piece:
-            contents = np.arange(self.chosen.chances.shape[1]) == history.names[ply.deed.piece]
-            claim = Claim((self.chosen.physical.index(ply.deed.piece),), contents)
-            if questions.chance_of(claim, self.beam) < NAMED:
-                fields = {**said[0].fields, "unsure": True}
-                message = phrase("I think {what}", what=said[0].message)
-                said[0] = replace(said[0], message=message, fields=fields)
-        return said
+            return True, False
+        guessed = bool(ply.mover) and (ply.deed.guessed or not self._is_in_order(index))
+        if not (ply.mover and ply.deed.piece and ply.deed.piece in self.chosen.physical):
+            return guessed, False
+        contents = np.arange(self.chosen.chances.shape[1]) == history.names[ply.deed.piece]
+        claim = Claim((self.chosen.physical.index(ply.deed.piece),), contents)
+        return guessed, bool(questions.chance_of(claim, self.beam) < NAMED)
+
+    def events(self, index: int) -> list[Event]:
+        """A ply's events, worded as guesses if they are."""
+        guessed, unsure = self.doubts(index)
+        return with_doubts(self.chosen.history.plies[index].events, guessed=guessed, unsure=unsure)
 
 
 def _is_played_past(held: Hypothesis, said: set[Hashable]) -> bool:
@@ -220,7 +220,7 @@ class Announcer:
 
 
 def stamped(said: Event, time: Time) -> Event:
-    return replace(said, frame=time.frame, seconds=time.seconds)
+    return replace(said, frame=time.frame, seconds=time.seconds, view=time.spell)
 
 
 def _is_beside_the_board(ply: Ply) -> bool:

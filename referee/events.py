@@ -1,12 +1,14 @@
 """What the referee announces."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypedDict
+
+from msgspec import UNSET
 
 from foureyes.engine.game import Game
 from foureyes.engine.grid import Board, Grid
-from foureyes.engine.wording import at, listed, phrase, who
+from foureyes.engine.wording import Message, at, listed, phrase, who
 
 if TYPE_CHECKING:
     from foureyes.referee.protocol import Fault, Question
@@ -21,19 +23,66 @@ RESULTS = frozenset({"won", "drawn", "scored", "missed_call", "lapsed"})
 """The events that are announced only when they are all but certain."""
 
 
+Fields = TypedDict(
+    "Fields",
+    {
+        "game": str,
+        "board": str | None,
+        "player": int | None,
+        "winner": int | None,
+        "name": str,
+        "seat": int,
+        "names": list[str],
+        "seats": list[int],
+        "piece": str,
+        "from": str,
+        "cell": str,
+        "cells": list[str],
+        "was": list[str],
+        "pieces": list[str],
+        "moved": dict[str, str],
+        "column": str,
+        "columns": list[str],
+        "kind": str,
+        "by": str,
+        "shared": list[str],
+        "round": int,
+        "how": str,
+        "points": int | float,
+        "scores": list[int | float],
+        "running": bool,
+        "question": int,
+        "options": list[str],
+        "guessed": bool,
+        "unsure": bool,
+        "unnumbered": bool,
+        "photos": list[str],
+        "error": str,
+    },
+    total=False,
+)
+"""All that an event can hold, with cells, pieces and boards in notation. A log keeps no other."""
+
+if TYPE_CHECKING:
+    Values = Mapping[str, Any]
+else:
+    Values = Fields
+
+
 @dataclass(frozen=True)
 class Event:
     """One announcement: a line of `replay --json`, and a sentence to print and speak."""
 
     name: str
-    message: str
-    """Best a `Phrase`. It has "Player 1" and "on a1": the table puts names and places in."""
-    fields: Mapping[str, Any] = field(default_factory=dict)
-    """Plain JSON values, with cells, pieces and boards in notation."""
+    message: Message
+    """It has "Player 1" and "on a1": the table puts names and places in."""
+    fields: Values = field(default_factory=lambda: {})
     frame: int = 0
     seconds: float | None = None
-    retold: "Retelling | None" = field(default=None, compare=False)
-    """On `ended`: the game as it looks now that all of it has been seen."""
+    view: int = field(default=0, compare=False)
+    """How many observations there had been. Unlike `frame`, it never starts again."""
+    game: Any = field(default=UNSET, compare=False, repr=False)
+    """On a table's `ended`: the `Game`, as it looks now that all of it has been seen."""
 
     @property
     def spoken(self) -> bool:
@@ -47,6 +96,8 @@ class Event:
         )
 
     def as_a_guess(self) -> "Event":
+        if self.fields.get("guessed"):
+            return self
         message = phrase("My best guess: {what}", what=self.message)
         return replace(self, message=message, fields={**self.fields, "guessed": True})
 
@@ -55,20 +106,18 @@ class Event:
         head = {"event": self.name, "frame": self.frame, **time}
         return {**head, **self.fields, "message": str(self.message)}
 
-    @classmethod
-    def from_json(cls, line: Mapping[str, Any]) -> "Event":
-        fields = dict(line)
-        name, message, frame = fields.pop("event"), fields.pop("message"), fields.pop("frame")
-        seconds = fields.pop("seconds", None)
-        time = None if seconds is None else float(seconds)
-        return cls(str(name), str(message), fields, int(frame), time)
 
-
-@dataclass(frozen=True)
-class Retelling:
-    events: tuple[Event, ...]
-    faulted: frozenset[int]
-    """The frames in which a fault really stood."""
+def with_doubts(events: Sequence[Event], *, guessed: bool, unsure: bool) -> list[Event]:
+    """One act's events. What is `guessed` is its results, or else its move."""
+    if guessed and any(said.name in RESULTS for said in events):
+        return [said.as_a_guess() if said.name in RESULTS else said for said in events]
+    if not (events and (guessed or unsure)):
+        return list(events)
+    first, *rest = events
+    if guessed:
+        return [first.as_a_guess(), *rest]
+    message = phrase("I think {what}", what=first.message)
+    return [replace(first, message=message, fields={**first.fields, "unsure": True}), *rest]
 
 
 def event(name: str, message: str, **fields: Any) -> Event:

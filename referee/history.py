@@ -11,7 +11,7 @@ from foureyes.engine.errors import InputError
 from foureyes.engine.game import Game, NumberedGame, choose_rules
 from foureyes.engine.grid import EMPTY, Board
 from foureyes.engine.reading import Reading
-from foureyes.engine.wording import listed
+from foureyes.engine.wording import listed, phrase, who
 from foureyes.referee.events import RESULTS, Event, corrected, event
 from foureyes.referee.likelihood import fitted, seat_score, seated
 from foureyes.referee.priors import LIKELY
@@ -237,14 +237,14 @@ class History:
         for steps, ply in enumerate(self.ancestors()):
             if steps == count > 0:
                 return ply
-        raise InputError("there is nothing to undo")
+        raise InputError(phrase("there is nothing to undo"))
 
     def _ply(self, deed: Deed) -> Ply:
         game, board, clock = self.setup.game, self.board(deed.layout), deed.time.clock
         notation, settings = game.grid.format_board, self.setup.settings
         if deed.action.name == START:
             message = f"{'Joining a' if any(board) else 'A new'} game of {game.title}."
-            started = event("started", message, game=game.grid.game, board=notation(board))
+            started = event("started", phrase(message), game=game.grid.game, board=notation(board))
             referee = self.setup.referee.begin(game, settings, board, clock)
             return Ply(deed, referee, (started,), None, (0j,) * (settings.players or 0))
         last = self.last
@@ -254,7 +254,7 @@ class History:
             if target.deed.layout != deed.layout:
                 raise InputError("those moves were never made")
             referee = target.referee.rewound(last.referee, clock)
-            message = f"Taken back. It is Player {referee.player}'s turn."
+            message = phrase("Taken back. It is {player}'s turn.", player=who(referee.player))
             said = [event("taken_back", message, board=notation(board))]
             return replace(
                 last, deed=deed, referee=referee, events=(*said,), previous=target.previous

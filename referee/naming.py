@@ -43,7 +43,7 @@ class Naming:
 
     def _changed(self, part: str) -> str | None:
         if not isinstance(part, Phrase):
-            return self._plain(part)
+            return part
         if part.template in (PLAYER, NAMED):
             return self.of(part.values["number"])
         if part.template == PLACE and self.places:
@@ -51,17 +51,6 @@ class Naming:
             words = _in_words(self.places, part.values["form"], names)
             return phrase(PLACED, words=words, names=names) if words else part
         return part if part.template == PLACED else None
-
-    def _plain(self, sentence: str) -> str:
-        """A sentence need not be a phrase. "Player 1" becomes its field `{player}`, and so on."""
-        players: dict[str, str] = {}
-
-        def field(match: re.Match[str]) -> str:
-            players[name := f"player{len(players) or ''}"] = self.of(int(match[1]))
-            return f"{{{name}}}"
-
-        template = re.sub(r"Player (\d)", field, sentence)
-        return phrase(template, **players) if players else sentence
 
 
 def _in_words(places: Places, form: str, names: Sequence[str]) -> str | None:

@@ -170,6 +170,8 @@ class Referee(ABC):
     """Other orders of the contents, in any of which a whole view may name the pieces."""
     usual_move: ClassVar[str] = "place"
     """The action that a written game need not name."""
+    finishing: ClassVar[Sequence[str]] = ()
+    """The actions that are the rest of the move before."""
 
     @classmethod
     @abstractmethod

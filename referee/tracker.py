@@ -1,6 +1,6 @@
 """Keeps the likeliest histories of one table alive, and lets later evidence reorder them."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ from foureyes.engine.wording import phrase
 from foureyes.referee import joining, pruning, revision
 from foureyes.referee.fallback import Fallback
 from foureyes.referee.framing import Framing, framed
-from foureyes.referee.history import History, Setup, Time, filled
+from foureyes.referee.history import Setup, Time, filled
 from foureyes.referee.hypothesis import Frame, Hypothesis
 from foureyes.referee.likelihood import Evidence
 from foureyes.referee.pins import Pins
@@ -47,13 +47,6 @@ class Tracker:
         tracker.standing = StandingBoard.joining(tracker.grid, evidence)
         tracker._keep(tracker.beam, time)
         tracker._hand_over(seen.handed, time, binding=False)
-        return tracker
-
-    @classmethod
-    def remembering(cls, history: History, vouched: Mapping[int, bool], time: Time) -> "Tracker":
-        tracker = cls(*joining.as_recorded(history, vouched, time))
-        tracker.pins.add(vouched)
-        tracker._keep(tracker.beam, time)
         return tracker
 
     @property

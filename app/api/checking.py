@@ -7,9 +7,11 @@ from typing import Any
 from foureyes.api.replaying import Replay
 from foureyes.engine.errors import InputError
 from foureyes.engine.wording import counted
-from foureyes.recordings import story
-from foureyes.recordings.report import is_report, unpacked
-from foureyes.recordings.script import is_recording, read_script
+from foureyes.recordings import expected, migrations
+from foureyes.recordings.reading import is_recording
+from foureyes.recordings.steps import steps_in
+from foureyes.recordings.unpacking import is_report, unpacked
+from foureyes.referee.inputs import Correct
 
 
 @dataclass(frozen=True)
@@ -24,16 +26,14 @@ def check(run: Replay) -> Check:
     if not run.path.exists():
         raise InputError(f"{run.path}: no such file or directory")
     with unpacked(run.path) if is_report(run.path) else nullcontext(run.path) as folder:
-        expected = story.read_expected(folder)
+        wanted = migrations.comparable(folder, expected.read_expected(folder))
         unaided = replace(run, path=folder, corrections=False)
         events = [said.to_json() for said in unaided]
-        script = read_script(folder) if is_recording(folder) else []
+        told = migrations.comparable(folder, expected.facts(events))
+        steps = steps_in(folder) if is_recording(folder) else []
     if unaided.errors:
         raise unaided.errors[0]
-    told = story.facts(events)
-    if script and script[0].get("version") == 1:
-        expected, told = map(story.as_in_version_1, (expected, told))
-    lines = story.difference(expected, told)
-    if lines and (taps := sum(line["do"] == "correct" for line in script)):
+    lines = expected.difference(wanted, told)
+    if lines and (taps := sum(isinstance(step.input, Correct) for step in steps)):
         lines += ["", f"The players made {counted(taps, 'correction')}, which a check withholds."]
     return Check(events, lines and [f"{run.path} is not refereed as it was recorded.", *lines])

@@ -3,6 +3,7 @@
 import math
 import numbers
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -10,11 +11,8 @@ from typing import Any
 from foureyes.api.pictures import PictureLike, picture_of
 from foureyes.api.verdict import check_rules
 from foureyes.engine.errors import InputError
-from foureyes.engine.grid import EMPTY
-from foureyes.games.registry import GAMES
 from foureyes.profiles.choice import chosen
-from foureyes.recordings.recorder import FolderRecorder
-from foureyes.recordings.table import RecordedTable
+from foureyes.referee import inputs
 from foureyes.referee.events import Event
 from foureyes.referee.protocol import Settings
 from foureyes.refereeing.session import Session
@@ -52,11 +50,11 @@ class Referee:
             Settings(game, rules, strict, players, tuple(names)).in_mode(mode)
         )
         self._session = Session(
-            RecordedTable(GAMES, settings),
+            settings,
             profile=choice.profile,
             corners=None if corners is None else checked_corners(corners),
             searches=settings.strict,
-            recorders=[] if record is None else [FolderRecorder(Path(record))],
+            recording=None if record is None else Path(record),
         )
         self._table, self._wording = self._session.table, choice.wording
         self._lock, self._frames = Lock(), 0
@@ -65,8 +63,7 @@ class Referee:
     def board(self) -> str | None:
         """The game as it has been announced, in notation. None until a board has been seen."""
         with self._lock:
-            game, referee = self._table.game, self._table.referee
-            return game.grid.format_board(referee.board) if game and referee else None
+            return self._table.game.board if self._table.game else None
 
     @property
     def seen(self) -> str | None:
@@ -102,39 +99,42 @@ class Referee:
         """A player calls the win. With no player, someone was heard to."""
         if not isinstance(player, int | None):
             raise InputError(f"a player is a number from 1, not {player!r}")
-        with self._lock:
-            return self._lines(self._table.call(player))
+        return self._apply(inputs.Call(player))
 
     def answer(self, option: str) -> list[dict[str, Any]]:
         """One of the `options` of the latest `question` event."""
         with self._lock:
-            return self._lines(self._table.answer(str(option)))
+            question = self._table.game and self._table.game.question
+            given = inputs.Answer(question.id if question else 0, str(option))
+            return self._lines(self._session.apply(given))
 
     def correct(self, cell: str, piece: str) -> list[dict[str, Any]]:
         """A person's word for what a cell holds, in notation or in words. "." is empty."""
         if not (isinstance(cell, str) and isinstance(piece, str)):
             raise InputError('a cell and a piece are texts, such as "b2" and "f"')
-        with self._lock:
-            if (game := self._table.game) is None:
-                raise InputError("no board has been seen yet")
-            empty = piece.strip() == game.grid.contents[EMPTY]
-            content = EMPTY if empty else game.parse_piece(self._wording.ours(piece))
-            return self._lines(self._table.correct(game.grid.parse_cell(cell), content))
+        return self._apply(inputs.Correct(cell, self._wording.ours(piece)))
 
     def started_by(self, seat: int) -> list[dict[str, Any]]:
         """Say who is player 1 in this game, by their place in `names`, from 1."""
-        with self._lock:
-            return self._lines(self._table.started_by(seat))
+        if type(seat) is not int:
+            raise InputError(f"there is no seat {seat!r}: a seat is a number from 1")
+        return self._apply(inputs.Starter(seat))
 
     def undo(self) -> list[dict[str, Any]]:
         """Take back the last thing that was done."""
-        with self._lock:
-            return self._lines(self._table.undo())
+        return self._apply(inputs.Undo())
 
     def finish(self) -> list[dict[str, Any]]:
         """There are no more frames. The last event is `ended`."""
         with self._lock:
-            return self._lines(self._table.finish())
+            events = self._session.apply(inputs.Finish())
+            with suppress(InputError):  # An `unclear` event has told of it.
+                self._session.close()
+            return self._lines(events)
+
+    def _apply(self, given: inputs.Input) -> list[dict[str, Any]]:
+        with self._lock:
+            return self._lines(self._session.apply(given))
 
     def _lines(self, events: Iterable[Event]) -> list[dict[str, Any]]:
         return [self._wording.event(said).to_json() for said in events]

@@ -2,25 +2,25 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from foureyes.engine.errors import InputError
-from foureyes.games.registry import GAMES
 from foureyes.hearing.calls import tell
 from foureyes.profiles.choice import Choice, chosen
-from foureyes.recordings.report import is_report, unpacked
-from foureyes.recordings.script import is_recording
+from foureyes.recordings import folders
+from foureyes.recordings.library import Library
+from foureyes.recordings.reading import is_record, is_recording, logs_in, read_record
+from foureyes.recordings.stored import is_written_game, read_written
+from foureyes.recordings.unpacking import is_report, unpacked
+from foureyes.referee import inputs, story
 from foureyes.referee.events import Event
-from foureyes.referee.hindsight import with_hindsight
 from foureyes.referee.protocol import Settings
-from foureyes.referee.record_file import is_record
-from foureyes.referee.records import recorded_events
-from foureyes.referee.table import Table
-from foureyes.refereeing.past_games import is_written_game, read_written
 
 if TYPE_CHECKING:
+    from foureyes.refereeing.session import Session
     from foureyes.vision.sources.frames import Frame, Source
 
 
@@ -56,6 +56,8 @@ class Replay:
     """Where calls count, whether they are listened for in a video's sound track."""
     corrections: bool = True
     """Whether the corrections in a recording are made again."""
+    library: Library | None = None
+    """Where the games are stored, with all their photos."""
     errors: list[InputError] = field(default_factory=list, init=False)
     board_missing: bool = field(default=False, init=False)
     """No board was found in some photo, or in the whole of a video."""
@@ -69,6 +71,8 @@ class Replay:
 
     def _games(self) -> Iterator[Event]:
         reworded = self.choice.wording.event
+        with suppress(InputError):  # What is no id is left to name its own trouble.
+            self.path = Library(folders.records_folder()).path_named(self.path)
         if is_report(self.path):
             return self._unpacked()
         if is_recording(self.path):
@@ -76,19 +80,25 @@ class Replay:
         if is_written_game(self.path):
             return map(reworded, self._written())
         if not is_record(self.path):
-            return map(reworded, with_hindsight(self._refereed()))
+            return map(reworded, story.with_hindsight(self._refereed()))
         if self.calls:
             raise InputError("a record already holds its calls")
-        return map(reworded, recorded_events(GAMES, self.path, self.errors.append))
+        record = read_record(self.path)
+        self.errors += [record.damage] if record.damage else []
+        return map(reworded, record.announced())
 
     def _written(self) -> list[Event]:
         if self.calls:
             raise InputError("a written game holds its own calls, as in call/2")
-        return read_written(self.path, self.settings)[1]
+        return [e for each in read_written(self.path, self.settings) for e in story.told(each.game)]
 
     def _unpacked(self) -> Iterator[Event]:
         with unpacked(self.path) as inside:
-            run = replace(self, path=inside)
+            # With no photos to read again, its record is told as it was.
+            stored = [*logs_in(inside), *inside.glob("*.txt")]
+            run = replace(
+                self, path=inside if any(inside.glob("*.jpg")) or not stored else stored[0]
+            )
             yield from run
         self.errors += run.errors
 
@@ -97,14 +107,26 @@ class Replay:
 
         calls = [(call.frame or 0, call.player) for call in self.calls]
         given = self.settings, self.choice, self.corners, calls, self.corrections
-        return iter(Playback(self.path, *given, self.watch, self.errors))
+        with closing(self._session()) as session:
+            yield from Playback(self.path, *given, self.watch, self.errors, session)
+
+    def _session(self) -> "Session":
+        from foureyes.refereeing.session import Session
+
+        return Session(
+            self.choice.settings(self.settings),
+            profile=self.choice.profile,
+            corners=self.corners,
+            library=self.library,
+            limited=False,
+        )
 
     def _refereed(self) -> Iterator[Event]:
         from foureyes.refereeing.sequence import open_game
-        from foureyes.refereeing.session import Session
         from foureyes.vision.reading.view import NoBoard
 
-        table, unread = Table(GAMES, self.choice.settings(self.settings)), deque[Event]()
+        session, unread = self._session(), deque[Event]()
+        table = session.table
 
         def note_error(index: int, error: InputError) -> None:
             self.errors.append(error)
@@ -118,25 +140,24 @@ class Replay:
         heard = self._heard_calls(source)
         calls = self._checked_calls(source) + heard
         # A heard call is the maker's only until a piece is handed over.
-        searches = any(call.sure for call in heard)
-        session = Session(
-            table, profile=self.choice.profile, corners=self.corners, searches=searches
-        )
+        session.searches = any(call.sure for call in heard)
+        session.aim(self.corners, self.choice.profile)
         index, seconds = 0, None
         for frame in self.watch(source):
-            yield from _called(table, calls, frame.index - 1, seconds)
+            yield from _called(session, calls, frame.index - 1, seconds)
             yield from _drained(unread, None)
             index, seconds = frame.index, frame.seconds
             yield from session.see(frame)
-            self.board_missing |= source.photos and isinstance(session.pipeline.view, NoBoard)
-            yield from _called(table, calls, frame.index, seconds)
-        yield from session.pipeline.see_last(index, seconds)
+            self.board_missing |= source.photos and isinstance(session.view, NoBoard)
+            yield from _called(session, calls, frame.index, seconds)
+        yield from session.see_last()
         self.board_missing |= table.game is None
         if unread:
-            yield from table.wait(unread[-1].frame, seconds)
+            yield from session.apply(inputs.Tick(unread[-1].frame, seconds))
         yield from _drained(unread, None if source.photos else seconds)
-        yield from _called(table, [replace(call, frame=0) for call in calls], index, seconds)
-        yield from table.finish()
+        yield from _called(session, [replace(call, frame=0) for call in calls], index, seconds)
+        yield from session.apply(inputs.Finish())
+        session.close()
 
     def _heard_calls(self, source: "Source") -> list[Call]:
         if source.photos or not (self.sound and self.settings.awaits_calls):
@@ -179,14 +200,16 @@ def replay(
     return lines
 
 
-def _called(table: Table, calls: list[Call], frame: int, seconds: float | None) -> Iterator[Event]:
+def _called(
+    session: "Session", calls: list[Call], frame: int, seconds: float | None
+) -> Iterator[Event]:
     """Make the calls that are due, and take them off the list."""
     for call in [call for call in calls if call.made_by(frame, seconds)]:
         calls.remove(call)
         if call.player is None:
-            yield from tell(table, call.sure, frame, seconds)
-        elif table.game:
-            yield from table.call(call.player)
+            yield from tell(session.table, session.apply, call.sure, frame, seconds)
+        elif session.table.game:
+            yield from session.apply(inputs.Call(call.player))
 
 
 def _drained(events: deque[Event], seconds: float | None) -> Iterator[Event]:

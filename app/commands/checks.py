@@ -86,11 +86,12 @@ def _speech() -> Results:
 
 
 def _records() -> Results:
-    from foureyes.refereeing.pipeline import records_folder
+    from foureyes.recordings.folders import records_folder
+    from foureyes.recordings.library import Library
 
     folder = records_folder()
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        Library(folder).make_private()
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
         yield "warning", f"games cannot be saved in {folder}: {error.strerror}"

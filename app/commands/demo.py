@@ -37,7 +37,7 @@ def demo(
       foureyes demo --game uno-quatro --page
     """
     from foureyes.live.demo import Demo
-    from foureyes.referee.table import Table
+    from foureyes.referee.inputs import Finish
 
     chosen = Demo.of(game)
     watcher = chosen.watcher(_PAGE_PAUSE_SECONDS if page else 0)
@@ -51,7 +51,7 @@ def demo(
         )
         watcher.on_trouble.append(terminal.complain)
         watcher.run(until_finished=True)
-        watcher.do(Table.finish)
+        watcher.apply(Finish())
         return
 
     from foureyes.commands.hosting import hosted

@@ -16,7 +16,7 @@ from foureyes.games.registry import GAMES
 def games(
     export: Annotated[
         Path | None,
-        typer.Option(metavar="GAME", help="Print one game, by its id, in a notation that replays."),
+        typer.Option(metavar="GAME", help="Print a game in a notation that replays."),
     ] = None,
     as_csv: Annotated[
         bool, typer.Option("--csv", help="Print the list for a spreadsheet.")
@@ -32,27 +32,30 @@ def games(
       foureyes games --csv > games.csv
       foureyes games --export 2026-05-01-193000-quarto > game.txt
     """
+    from foureyes.recordings import listing
+    from foureyes.recordings.folders import records_folder
+    from foureyes.recordings.library import Library
     from foureyes.referee.game_text import written
-    from foureyes.refereeing import past_games
-    from foureyes.refereeing.pipeline import records_folder
 
     speak(lang, as_json)
     if as_csv + as_json + bool(export) > 1:
         raise InputError("choose one of --csv, --json and --export")
+    library = Library(records_folder())
     if export:
-        _write(written(past_games.stored_game(export, records_folder())))
+        with library.opened(export) as found:
+            _write("\n".join(written(GAMES, each.game, each.started) for each in found))
         return
     damaged: list[InputError] = []
-    rows = [*map(past_games.row_of, past_games.stored_games(records_folder(), damaged.append))]
+    rows = library.rows(damaged.append)
     if as_csv:
-        _write(past_games.as_csv(rows))
+        _write(listing.as_csv(rows))
     elif not (rows or as_json):
         terminal.say(phrase("No game has been stored yet."))
     for row in () if as_csv else rows:
         if as_json:
             terminal.say_json(row)
         else:
-            terminal.say(_line(row))
+            terminal.say(line_of(row))
     for error in damaged:
         terminal.complain(error)
     raise typer.Exit(terminal.BAD_INPUT if damaged else 0)
@@ -64,17 +67,17 @@ def _write(text: str) -> None:
     sys.stdout.buffer.flush()
 
 
-def _line(row: dict[str, Any]) -> str:
+def line_of(row: dict[str, Any]) -> str:
     results = {
         "won": phrase("won by {player}", player=row["winner_name"] or ""),
         "drawn": phrase("a draw"),
         "unfinished": phrase("unfinished"),
     }
-    missed = row["missed_calls"]
+    result, missed = results[row["result"]], row["missed_calls"]
     facts = [
         GAMES.named(row["game"]).title,
         listed(row["players"]),
-        results[row["result"]],
+        phrase("{result} (a guess)", result=result) if row["guessed"] else result,
         plural("{count} move", "{count} moves", row["moves"]),
         plural("{count} missed call", "{count} missed calls", missed) if missed else "",
     ]

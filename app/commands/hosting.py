@@ -58,7 +58,7 @@ def hosted(
         with closing(watcher), closing(preloader):
             yield
     except KeyboardInterrupt:
-        if record := watcher.table.suspend():
+        if record := watcher.close_session():
             terminal.note("")
             terminal.note(phrase("The game is in {path}.", path=str(record)))
             terminal.note(

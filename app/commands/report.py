@@ -13,7 +13,9 @@ from foureyes.commands.options import JsonOption
 def report(
     game: Annotated[
         Path | None,
-        typer.Argument(help="A stored game's name, or its record. The last game when left out."),
+        typer.Argument(
+            help="An id, a record, a recording or a written game. The last game when left out."
+        ),
     ] = None,
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="PATH", help="The zip, or a folder for it.")
@@ -22,7 +24,8 @@ def report(
 ) -> None:
     """Make one zip of a game for a bug report, and list what is in it. Nothing is sent.
 
-    It holds the record, the settings, the versions, and photos that show only the table.
+    It holds the record, the settings, the versions, and photos of the table, with whoever is
+    close to it or behind it.
 
     \b
     Examples:
@@ -30,12 +33,11 @@ def report(
       foureyes report 2026-05-01-193000-quarto -o wrong-winner.zip
       foureyes replay wrong-winner.zip
     """
-    from foureyes.recordings.report import Report, last_game
-    from foureyes.refereeing.past_games import record_named
-    from foureyes.refereeing.pipeline import records_folder
+    from foureyes.recordings.folders import records_folder
+    from foureyes.recordings.library import Library
+    from foureyes.recordings.report import Report
 
-    records = records_folder()
-    made = Report.of(record_named(game, records) if game else last_game(records), records)
+    made = Report.of(Library(records_folder()), game)
     path, data = destination(output, made.name), made.zipped()
     path.write_bytes(data)
     if as_json:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,6 +12,9 @@ from foureyes.engine.errors import InputError
 from foureyes.engine.wording import joined, phrase, who
 from foureyes.games.advice import Moment, ReviewedMove, check_seconds
 from foureyes.games.registry import GAMES
+
+if TYPE_CHECKING:
+    from foureyes.recordings.stored import Stored
 
 _VALUES = {
     "win": phrase("winning"),
@@ -25,7 +28,7 @@ def review(
     record: Annotated[
         Path | None,
         typer.Argument(
-            help="An id, a record, a written game or a folder. The last game when left out."
+            help="An id, a record, a recording, a report or a written game. By default the last."
         ),
     ] = None,
     seconds: Annotated[
@@ -43,18 +46,25 @@ def review(
       foureyes review 2026-05-01-193000-quarto
       foureyes review game.jsonl --json
     """
-    from foureyes.referee.naming import Naming
-    from foureyes.refereeing.past_games import open_to_review, stored_game
-    from foureyes.refereeing.pipeline import records_folder
+    from foureyes.recordings.folders import records_folder
+    from foureyes.recordings.library import Library
 
     speak(lang, as_json)
     check_seconds(seconds)
-    played = stored_game(record, records_folder())
-    game, naming = played.history.setup.game, Naming(played.names)
+    with Library(records_folder()).opened(record) as found:
+        for stored in found:
+            _review(stored, seconds, as_json)
+
+
+def _review(stored: "Stored", seconds: float | None, as_json: bool) -> None:
+    from foureyes.referee.account import referee_of
+    from foureyes.referee.naming import Naming
+
+    game, naming = GAMES.on(stored.game.grid), Naming(stored.game.names)
     if not (reviewer := GAMES.reviewer(game.grid.game)):
         raise InputError(f"this is a game of {game.title}, for which there is no review")
-    referee = open_to_review(played)
-    if played.keeps_secrets:
+    referee = referee_of(GAMES, stored.open_to_review())
+    if stored.game.keeps_secrets:
         terminal.note(phrase("This game may yet be resumed, so its last move is left out."))
     moves = reviewer.review(referee, seconds)
     for step, move in enumerate(moves):

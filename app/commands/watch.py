@@ -27,11 +27,11 @@ from foureyes.commands.options import (
 )
 from foureyes.engine.errors import InputError
 from foureyes.engine.wording import phrase
-from foureyes.games.registry import GAMES
 from foureyes.languages import chosen_language, codes
 
 if TYPE_CHECKING:
     from foureyes.live.feeds import Feed, Opener
+    from foureyes.referee.events import Event
     from foureyes.referee.table import Table
 
 _LAST_WORDS_SECONDS = 8.0
@@ -120,13 +120,12 @@ def watch(
     from foureyes.live.voice import Voice, checked_speech, is_said, speech_program
     from foureyes.live.watcher import Watcher
     from foureyes.profiles.choice import chosen
-    from foureyes.recordings.archive import Archive
-    from foureyes.recordings.recorder import FolderRecorder, Recorder
-    from foureyes.recordings.table import RecordedTable
+    from foureyes.recordings.folders import records_folder
+    from foureyes.recordings.library import Library
+    from foureyes.referee.inputs import Finish, Rename
     from foureyes.referee.protocol import Settings
-    from foureyes.refereeing.past_games import record_named
-    from foureyes.refereeing.pipeline import records_folder
     from foureyes.refereeing.sequence import open_game
+    from foureyes.refereeing.session import Session
     from foureyes.server.serving import Server
 
     printed, speech = speak(lang, as_json), checked_speech(speech)
@@ -137,16 +136,22 @@ def watch(
         raise InputError("--resume keeps the stored game, rules, mode, players and time limit")
     settings = Settings(game, rules, strict, players, tuple(name or ()), game_options(time_limit))
     settings = settings.in_mode(mode)
-    if resume:
-        table = RecordedTable.resume(GAMES, record_named(stored, records) if stored else records)
-        terminal.note(phrase("Resuming {path}", path=str(table.record_path)))
-        if not (profile or teach):
-            profile = _kept_profile(table, table.settings.game)
-            choice = chosen(profile)
-    elif stored:
+    if stored and not resume:
         raise InputError(f"say what {stored} is: --camera for a video, or --resume for a record")
-    else:
-        table = RecordedTable(GAMES, choice.settings(settings), records)
+    strength = computer and checked_strength(computer.strip().lower())
+    library = Library(records)
+    session = Session(choice.settings(settings), searches=True, library=library, recording=record)
+    resumed: list[Event] = []
+    if resume:
+        path, resumed = session.resume(stored)
+        terminal.note(phrase("Resuming {path}", path=str(path)))
+        if not (profile or teach):
+            profile = _kept_profile(session.table, session.table.settings.game)
+            choice = chosen(profile)
+    table = session.table
+    session.aim(points, choice.profile)
+    if no_photos:
+        session.keep_photos(False)
     unattended = no_browser and not phone
     opener = partial(open_game, settings=table.settings, profile=choice.profile, corners=points)
 
@@ -154,17 +159,8 @@ def watch(
         Server(port, phone=records.parent if phone else None) as server,
         closing(_first_feed(camera, opener, phone=phone, patient=not unattended)) as feed,
     ):
-        recorders: list[Recorder] = [] if no_photos else [Archive(records)]
-        recorders += [FolderRecorder(record)] if record else []
-        watcher = Watcher(
-            table,
-            feed,
-            records=records,
-            recorders=recorders,
-            corners=points,
-            profile=choice.profile,
-        )
-        kept = table.hosting.get("language") if lang is None else None
+        watcher = Watcher(session, feed)
+        kept = table.kept.get("language") if lang is None else None
         watcher.language = kept if kept in codes() else chosen_language(lang, system=True)
         watcher.on_frame.append(SoundTrack(watcher))
         voice = Voice(
@@ -176,7 +172,6 @@ def watch(
             )
         )
         opponent = Opponent(watcher)
-        strength = computer and checked_strength(computer.strip().lower())
         tutor = Tutor(watcher, profile if choice.profile else None)
         if teach:
             tutor.begin(profile or "", game or "")
@@ -190,12 +185,11 @@ def watch(
             printed=printed,
             voice=speech,
         ):
+            watcher.announce(resumed)
             if strength:
                 opponent.sit(2, strength)
-            else:
-                opponent.sit_as_before()
-            if resume:
-                watcher.do(lambda table: table.rename(name or table.settings.names))
+            if resume and name:
+                watcher.apply(Rename(tuple(name)))
             if isinstance(feed, Playback):
                 watcher.announce(feed.notes)
             watcher.run(until_finished=unattended and isinstance(feed, Playback))
@@ -203,7 +197,8 @@ def watch(
                 # Someone is at the page after all, and may have more files to drop.
                 watcher.run()
             seen = watcher.table.game is not None
-            watcher.do(lambda table: table.finish())
+            watcher.apply(Finish())
+            watcher.close_session()
             voice.finish(_LAST_WORDS_SECONDS)
             if watcher.feed.trouble or not seen:
                 raise typer.Exit(terminal.BAD_INPUT if watcher.feed.trouble else terminal.NO_BOARD)
@@ -213,7 +208,7 @@ def _kept_profile(table: "Table", game: str | None) -> str | None:
     """The profile that a resumed game was played with, if it is still there."""
     from foureyes.profiles.choice import chosen
 
-    if not isinstance(name := table.hosting.get("profile"), str):
+    if not isinstance(name := table.kept.get("profile"), str):
         return None
     try:
         chosen(name, game)

@@ -1,7 +1,10 @@
 """Tells a table of a call that was heard, or asks about one that may have been."""
 
+from collections.abc import Callable
+
 from foureyes.engine.wording import phrase
 from foureyes.referee.events import Event
+from foureyes.referee.inputs import Call, Input
 from foureyes.referee.table import Table
 
 # Asked whether or not a quarto stands, or the question would give one away.
@@ -14,10 +17,16 @@ def awaits_calls(table: Table) -> bool:
     return table.settings.awaits_calls and any("Quarto" in label for label in buttons)
 
 
-def tell(table: Table, sure: bool, frame: int, seconds: float | None) -> list[Event]:
+def tell(
+    table: Table,
+    apply: Callable[[Input], list[Event]],
+    sure: bool,
+    frame: int,
+    seconds: float | None,
+) -> list[Event]:
     """Nobody knows who spoke. The referee settles that, and asks if a piece was handed over."""
     if not awaits_calls(table):
         return []
     if sure:
-        return table.call(None)
+        return apply(Call())
     return [Event("unclear", _QUESTION, {"kind": "unsure_call", "cells": []}, frame, seconds)]

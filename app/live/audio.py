@@ -85,4 +85,4 @@ class SoundTrack:
 def _announce(watcher: Watcher, call: Call) -> None:
     frame = watcher.frame
     index, seconds = (frame.index, frame.seconds) if frame else (0, None)
-    watcher.do(lambda table: tell(table, call.sure, index, seconds))
+    watcher.do(lambda session: tell(session.table, session.apply, call.sure, index, seconds))

@@ -10,8 +10,9 @@ from foureyes.engine.wording import joined, phrase, who
 from foureyes.games.registry import GAMES
 from foureyes.live.feeds import Playback
 from foureyes.live.watcher import Watcher
+from foureyes.referee.inputs import Call
 from foureyes.referee.protocol import Settings
-from foureyes.referee.table import Table
+from foureyes.refereeing.session import Session
 from foureyes.vision.sources.frames import Frame
 
 
@@ -47,7 +48,7 @@ class Demo:
     def watcher(self, pause: float) -> Watcher:
         """Shows the referee a picture every `pause` seconds. Nothing is saved."""
         feed = Playback(self.folder, "the demo", pause=pause)
-        watcher = Watcher(Table(GAMES, self.settings), feed)
+        watcher = Watcher(Session(self.settings), feed)
 
         call = GAMES.named(str(self.settings.game)).call
 
@@ -60,7 +61,7 @@ class Demo:
                 watcher.remark(
                     "caption", phrase('({player} calls "{call}")', player=who(player), call=call)
                 )
-                watcher.do(lambda table: table.call(player))
+                watcher.apply(Call(player))
 
         watcher.on_frame.append(narrate)
         return watcher

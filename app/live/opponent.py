@@ -1,8 +1,7 @@
 """The computer as a player: it says its move, and checks that a person makes it."""
 
 import threading
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
 from typing import Any
 
@@ -13,8 +12,8 @@ from foureyes.games.advice import STRENGTHS, Advice, Strength
 from foureyes.games.registry import GAMES
 from foureyes.live.watcher import Watcher
 from foureyes.referee.events import cell_names
+from foureyes.referee.inputs import Call, Computer, Hand
 from foureyes.referee.protocol import Action
-from foureyes.referee.record_file import DAMAGE
 from foureyes.referee.table import Table
 
 
@@ -48,46 +47,35 @@ def checked_strength(strength: str) -> Strength:
 
 
 class Opponent:
-    """Thinks in a thread of its own, which starts when it first sits down."""
+    """Thinks in a thread of its own, whenever the table gives the computer a seat."""
 
     def __init__(self, watcher: Watcher, random: Random | None = None) -> None:
-        self.seat: int | None = None
-        self.strength: Strength = "medium"
         self._watcher, self._random = watcher, random or Random()
-        self._thread = threading.Thread(target=self._play, daemon=True)
         self._plan: _Plan | None = None
         self._message: str | None = None
         self._considered: object = None
+        self._playing: object = None
+        threading.Thread(target=self._play, daemon=True).start()
 
     def sit(self, seat: int | None, strength: str = "medium") -> None:
         """Play from that seat from now on, or with None stop playing."""
-        checked, watcher = checked_strength(strength), self._watcher
         if seat not in (None, 1, 2):
             raise InputError("the computer can be player 1 or player 2")
-        self.seat, self.strength = seat, checked
-        self._plan = self._message = self._considered = None
-        if seat and not self._thread.is_alive():
-            self._thread.start()
-        watcher.keep(computer={"seat": seat, "strength": checked} if seat else None)
-        # Whoever plays the computer has chosen a side, and keeps it.
-        evening = replace(watcher.table.evening, alternates=not seat)
-        watcher.do(lambda table: table.seat(evening) if evening != table.evening else [])
+        self._watcher.apply(Computer(seat, checked_strength(strength)))
 
-    def sit_as_before(self) -> None:
-        """If it was playing in a game that has been resumed."""
-        with suppress(*DAMAGE):
-            kept = self._watcher.table.hosting["computer"]
-            self.sit(kept["seat"], kept["strength"])
+    @property
+    def seat(self) -> int | None:
+        return self._watcher.table.evening.computer
+
+    @property
+    def strength(self) -> Strength:
+        return checked_strength(self._watcher.table.evening.strength)
 
     @property
     def player(self) -> int | None:
         """Its number in the game in play."""
-        return self._watcher.table.evening.seats(2).index(self.seat) + 1 if self.seat else None
-
-    @property
-    def against(self) -> int | None:
-        """The person. An undo goes back to their move, or the computer would only repeat its."""
-        return 3 - self.player if self.player else None
+        evening = self._watcher.table.evening
+        return evening.seats(2).index(evening.computer) + 1 if evening.computer else None
 
     def state(self) -> dict[str, Any]:
         plan, game = self._plan, self._watcher.table.game
@@ -107,6 +95,9 @@ class Opponent:
             if not watcher.wait(lambda: self._situation != self._considered, 1.0):
                 continue
             self._considered = self._situation
+            if self._playing != (playing := (self.seat, self.strength)):
+                self._playing = playing
+                self._drop_plan()
             try:
                 self._consider(watcher.table)
             except InputError as error:
@@ -115,10 +106,10 @@ class Opponent:
     @property
     def _situation(self) -> object:
         table = self._watcher.table
-        return table.referee, table.in_order, self.player
+        return table.referee, table.in_order, self.player, self.strength
 
     def _consider(self, table: Table) -> None:
-        referee, game = table.referee, table.game
+        referee, game = table.referee, table.rules
         if not self.player or not referee or not game or referee.over:
             self._drop_plan()
             return
@@ -142,7 +133,7 @@ class Opponent:
 
     def _is_over(self, plan: _Plan, table: Table) -> bool:
         """Check the board against the plan, and say whether to think afresh."""
-        referee, game = table.referee, table.game
+        referee, game = table.referee, table.rules
         if not referee or not game or len(referee.board) != len(plan.before):
             return True
         made, unmade = (plan.agreement(referee.board, to) for to in (plan.after, plan.before))
@@ -151,7 +142,7 @@ class Opponent:
                 return True
             self._drop_plan()
             self._call_if_due(table)
-            self._watcher.do(lambda table: table.hand(game.parse_piece(str(gift))))
+            self._watcher.apply(Hand(str(gift)))
             return False
         if len(table.positions()) < plan.moments:
             return True
@@ -173,7 +164,7 @@ class Opponent:
         if not (settings.awaits_calls and referee and referee.callable):
             return
         if settings.strict or referee.play(Action("call"), 0)[0].winner == self.player:
-            self._watcher.do(lambda table: table.call(self.player))
+            self._watcher.apply(Call(self.player))
 
     def _say(self, message: str) -> None:
         if message != self._message:

@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,12 +16,13 @@ from foureyes.languages import ENGLISH
 from foureyes.live.feeds import FILES, Feed, camera_of
 from foureyes.live.tapped_corners import keep_corners, kept_corners
 from foureyes.profiles.wording import Wording
-from foureyes.recordings.recorder import Recorder
+from foureyes.recordings.amending import Amendment
+from foureyes.recordings.library import Library
+from foureyes.recordings.stored import Stored
 from foureyes.referee.events import Event
-from foureyes.referee.played import Played
+from foureyes.referee.inputs import Configure, Input, Keep, NewGame
 from foureyes.referee.protocol import Settings
 from foureyes.referee.table import Table
-from foureyes.refereeing.pipeline import Pipeline
 from foureyes.refereeing.session import Session
 from foureyes.vision.finding.corners import Corners
 from foureyes.vision.reading.view import NoBoard, View
@@ -36,18 +37,8 @@ _REMEMBERED = 20
 class Watcher:
     """One table and its feed. `run` has a thread to itself; the rest may come from any."""
 
-    def __init__(
-        self,
-        table: Table,
-        feed: Feed,
-        *,
-        records: Path | None = None,
-        recorders: Sequence[Recorder] = (),
-        corners: Corners | None = None,
-        profile: Profile | None = None,
-    ) -> None:
-        """`corners` are in the feed's full-size pixels."""
-        self.feed, self.profile, self.records = feed, profile, records
+    def __init__(self, session: Session, feed: Feed) -> None:
+        self.session, self.feed = session, feed
         self.frame: Frame | None = None
         self.language = ENGLISH
         """Of the page and the voice."""
@@ -69,24 +60,26 @@ class Watcher:
         self._changed = threading.Condition()
         self._trouble: str | None = None
         self._drained = False
-        corners = corners or kept_corners(table, camera_of(feed))[0]
-        self._session = Session(
-            table, profile=profile, corners=corners, searches=True, recorders=recorders
-        )
-        if corners:
-            keep_corners(table, camera_of(feed), corners)
+        if corners := session.corners or kept_corners(self.table, camera_of(feed))[0]:
+            session.aim(corners, session.profile)
+            keep_corners(session, camera_of(feed), corners)
 
     @property
     def table(self) -> Table:
-        return self._session.table
+        return self.session.table
 
     @property
-    def pipeline(self) -> Pipeline:
-        return self._session.pipeline
+    def library(self) -> Library | None:
+        return self.session.library
+
+    @property
+    def profile(self) -> Profile | None:
+        return self.session.profile
 
     @property
     def corners(self) -> Corners | None:
-        return self._session.corners
+        """In the feed's full-size pixels."""
+        return self.session.corners
 
     @property
     def wording(self) -> Wording:
@@ -96,16 +89,30 @@ class Watcher:
     def in_print(self, language: str) -> Wording:
         return Wording(self.profile, self._game_name, language)
 
-    def played(self) -> Played | None:
-        """As `Table.played`, once its photos have been saved."""
+    def state(self) -> dict[str, Any]:
         with self._changed:
-            return self.table.played()
+            return self.session.state()
+
+    def latest_game(self) -> Stored | None:
+        """As `Session.latest`."""
+        with self._changed:
+            return self.session.latest()
 
     def keep(self, **values: Any) -> None:
-        """Plain JSON values for `--resume`, which finds them in the table's `hosting`."""
-        with self._changed:
-            hosting = {**self.table.hosting, **values}
-            self.table.host({key: value for key, value in hosting.items() if value is not None})
+        """Plain JSON values for `--resume`, which finds them in the table's `kept`."""
+        if any(self.table.kept.get(key) != value for key, value in values.items()):
+            self.apply(Keep(values))
+
+    def keep_photos(self, keeping: bool) -> None:
+        self.do(lambda session: session.keep_photos(keeping))
+
+    def amend(self, id: str, given: Amendment) -> None:
+        """As `Session.amend`."""
+        self.do(lambda session: session.amend(id, given))
+
+    def delete(self, id: str) -> None:
+        """As `Session.delete`."""
+        self.do(lambda session: session.delete(id))
 
     def run(self, *, until_finished: bool = False) -> None:
         while not self.stopped.is_set() and not (until_finished and self.feed.finished):
@@ -119,15 +126,18 @@ class Watcher:
                 elif feed.finished and not self._drained:
                     self._drained = True
                     # A video may end before its last move has settled.
-                    if self.frame and not feed.photos and not until_finished:
-                        self._see(self.frame, photo=True)
-                    self.announce([])
+                    self.announce(self.session.see_last() if self.refereeing else [])
                 self._report(feed.trouble)
 
-    def do(self, change: Callable[[Table], Iterable[Event]]) -> None:
-        """Have the table do something between two frames, and announce what comes of it."""
+    def apply(self, given: Input) -> list[Event]:
+        """Between two frames. Returns the events, which it has announced."""
+        return self.do(lambda session: self._applied(given))
+
+    def do(self, change: Callable[[Session], list[Event]]) -> list[Event]:
+        """As `apply`, for what must also look at the table, with no frame coming between."""
         with self._changed:
-            self.announce(change(self.table))
+            self.announce(events := change(self.session))
+            return events
 
     def announce(self, events: Iterable[Event]) -> None:
         with self._changed:
@@ -163,7 +173,7 @@ class Watcher:
             self.frame, self._drained = None, False
             if new_table:
                 self._clear_table(replace(self.table.settings, game=None))
-                keep_corners(self.table, FILES, None)
+                keep_corners(self.session, FILES, None)
             self._aim(*kept_corners(self.table, camera_of(feed)))
         old.close()
 
@@ -173,32 +183,32 @@ class Watcher:
         `game` is what it is a board of, if the table does not know that yet.
         """
         with self._changed:
-            keep_corners(self.table, camera_of(self.feed), None)
+            keep_corners(self.session, camera_of(self.feed), None)
             self._aim(corners, game)
-
-    def change_game(self, settings: Settings) -> None:
-        """Begin again with another kind of game."""
-        with self._changed:
-            self._clear_table(settings)
-            self._aim(kept_corners(self.table, camera_of(self.feed))[0])
 
     def use_profile(
         self, profile: Profile | None, settings: Settings | None, *, refereeing: bool = True
     ) -> None:
         """Read with another profile. With `settings`, the game ends and one begins under them."""
         with self._changed:
-            self.profile, self.refereeing = profile, refereeing
+            self.refereeing = refereeing
             if not settings and refereeing and self.frame and self.table.game:
-                self.announce(self._session.use_profile(profile, self.frame))
+                self.announce(self.session.use_profile(profile, self.frame))
                 return
             if settings:
                 self._clear_table(settings)
-            self._aim(self._tracked_corners)
+            self.session.aim(self._tracked_corners, profile)
+            self._aim(self.corners)
 
     def latest(self) -> tuple[Frame | None, View | NoBoard | None, bool]:
         """A frame, the view that goes with it, and whether the scene was moving."""
         with self._changed:
-            return self.frame, self.pipeline.view, self.pipeline.moving
+            return self.frame, self.session.view, self.session.moving
+
+    def close_session(self) -> Path | None:
+        """As `Session.close`."""
+        with self._changed:
+            return self.session.close()
 
     def close(self) -> None:
         self.stopped.set()
@@ -213,7 +223,7 @@ class Watcher:
     @property
     def _tracked_corners(self) -> Corners | None:
         """Where the tapped corners have got to."""
-        if self.corners and self.frame and isinstance(view := self.pipeline.view, View):
+        if self.corners and self.frame and isinstance(view := self.session.view, View):
             return (view.pose.corners * self.frame.scale).tolist()
         return self.corners
 
@@ -222,32 +232,41 @@ class Watcher:
         if game and self.table.expected_game is None:
             self._clear_table(_suited(GAMES.named(game), self.table.settings))
         if corners:
-            keep_corners(self.table, camera_of(self.feed), corners)
-        self._session.aim(corners, self.profile)
+            keep_corners(self.session, camera_of(self.feed), corners)
+        self.session.aim(corners, self.profile)
         if self.frame and (self.feed.photos or self.feed.finished):
             self._see(self.frame, photo=True)
         self.announce([])
 
     def _clear_table(self, settings: Settings) -> None:
-        self.announce(self._session.new_table(settings, self.records))
+        self.announce(self.session.apply(Configure(settings, join=False)))
+
+    def _applied(self, given: Input) -> list[Event]:
+        events = self.session.apply(given)
+        if isinstance(given, NewGame) and given.game and not self.table.game:
+            # It is another kind of game, whose board has yet to be found.
+            self.session.aim(kept_corners(self.table, camera_of(self.feed))[0], self.profile)
+            if self.frame and (self.feed.photos or self.feed.finished):
+                events += self.session.see(self.frame, photo=True, refereeing=self.refereeing)
+        return events
 
     def _see(self, frame: Frame, *, photo: bool) -> None:
-        self.frame, before = frame, self.pipeline.view
+        self.frame, before = frame, self.session.view
         try:
-            events = self._session.see(frame, photo=photo, refereeing=self.refereeing)
+            events = self.session.see(frame, photo=photo, refereeing=self.refereeing)
         except InputError as error:
             settings = self.table.settings
             if self.table.game or (settings.rules, settings.players) == (None, None):
                 raise
             # The game was recognised only now, and has no such rules or number of players.
-            self.table.new_game(replace(settings, rules=None, players=None))
+            self.session.apply(Configure(replace(settings, rules=None, players=None)))
             self.remark(
                 "unclear", phrase("{cause}. Going by its usual settings.", cause=error.args[0])
             )
-            events = self._session.see(frame, photo=photo)
+            events = self.session.see(frame, photo=photo)
         if events and self.corners:
-            keep_corners(self.table, camera_of(self.feed), self._tracked_corners, tapped=False)
-        if events or self.pipeline.view is not before:
+            keep_corners(self.session, camera_of(self.feed), self._tracked_corners, tapped=False)
+        if events or self.session.view is not before:
             self.announce(events)
         for listener in self.on_frame:
             listener(frame)

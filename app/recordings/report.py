@@ -1,58 +1,70 @@
-"""One zip of a game for a bug report: making it, and opening it again."""
+"""One zip of a game, for a bug report."""
 
 import io
 import json
 import platform
 import zipfile
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import asdict, dataclass
 from importlib import metadata
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from foureyes.engine.errors import InputError
 from foureyes.engine.wording import phrase, plural
-from foureyes.recordings.archive import photos_of
-from foureyes.recordings.recorder import ANNOUNCED
-from foureyes.recordings.script import SCRIPT, is_recording
-from foureyes.recordings.story import EXPECTED
-from foureyes.referee.record_file import RecordError, contents, records_by_age, salvage
+from foureyes.recordings import migrations
+from foureyes.recordings.expected import EXPECTED, facts_of, json_lines
+from foureyes.recordings.library import Library
+from foureyes.recordings.log import RecordError
+from foureyes.recordings.reading import contents, is_record, log_name, read_record
+from foureyes.recordings.unpacking import ABOUT, FORMAT, MOST_BYTES, VERSION
+from foureyes.referee.game import Game
 
-FORMAT = "foureyes-report"
-VERSION = 1
-MOST_BYTES = 128 * 2**20
-"""Unpacked."""
-
-_ABOUT, _RECORD = "report.json", "record.jsonl"
+_RECORD, _WRITTEN = log_name(1), "game.txt"
 _PURPOSES = {
-    _ABOUT: phrase("Settings, and the versions of foureyes and its libraries"),
+    ABOUT: phrase("Settings, and the versions of foureyes and its libraries"),
     _RECORD: phrase("The game's record, with the players' names"),
-    SCRIPT: phrase("Times, calls, taps and answers"),
-    ANNOUNCED: phrase("What was announced at each photo"),
+    _WRITTEN: phrase("The game's record, with the players' names"),
+    migrations.SCRIPT: phrase("Times, calls, taps and answers"),
     EXPECTED: phrase("The moves and the result, as corrected"),
 }
 _LIBRARIES = ("foureyes", "av", "numba", "numpy", "onnxruntime", "opencv-python-headless", "pillow")
-_SETTINGS = ("game", "rules", "strict", "family", "players", "options")
 _IDLE = frozenset({"started", "resumed", "seated", "unclear", "ended"})
-_MOST_FILES = 10_000
 
 
 @dataclass(frozen=True)
 class Report:
     name: str
     files: dict[str, bytes]
+    shows: str
+    """What its photos hold."""
 
     @classmethod
-    def of(cls, record: Path, records: Path) -> "Report":
+    def of(cls, library: Library, name: Path | str | None = None) -> "Report":
+        """Of anything that `Library.opened` takes, or by default of the last game."""
+        path = library.path_named(Path(name)) if name else _last_game(library)
+        if is_record(path):
+            return cls._of(path, library.photos_of(path), path.stem, cropped=True)
+        with library.opened(path) as games:
+            assert games[-1].path
+            return cls._of(games[-1].path, games[-1].photos, path.stem, cropped=False)
+
+    @classmethod
+    def _of(cls, record: Path, folder: Path | None, stem: str, *, cropped: bool) -> "Report":
         """A damaged record is taken as it is, since that may be the bug."""
-        files = {_ABOUT: _about(record), _RECORD: contents(record)}
-        # The script is read first, so that it names no photo that came after the rest.
-        if is_recording(folder := photos_of(record, records)):
-            files |= {n: (folder / n).read_bytes() for n in _PURPOSES if (folder / n).is_file()}
-            files |= {path.name: path.read_bytes() for path in sorted(folder.glob("*.jpg"))}
-        return cls(f"foureyes-report-{record.stem}.zip", files)
+        files, game = {_RECORD if is_record(record) else _WRITTEN: contents(record)}, None
+        with suppress(RecordError):
+            found = read_record(record, folder)
+            game, names = found.game, [photo.name for photo in found.log.photos.values()]
+            files[EXPECTED] = json_lines(facts_of([game]))
+            if folder and (older := migrations.report_files(files[_RECORD], folder, game)):
+                files, names = files | older, sorted(path.name for path in folder.glob("*.jpg"))
+            room = MOST_BYTES - sum(map(len, files.values())) - 2**20
+            for name in names if folder else ():
+                with suppress(OSError):  # Photos can be deleted at any time.
+                    data = Path(folder or "", name).read_bytes()
+                    files |= {name: data} if (room := room - len(data)) > 0 else {}
+        files = {ABOUT: _about(game), **files}
+        return cls(f"foureyes-report-{stem}.zip", files, _what_photos_show(game, cropped))
 
     @property
     def photos(self) -> list[str]:
@@ -63,13 +75,7 @@ class Report:
         listing = [(name, purpose) for name, purpose in _PURPOSES.items() if name in self.files]
         if not self.photos:
             return [*listing, (phrase("no photos"), phrase("None were kept of this game"))]
-        return [
-            *listing,
-            (
-                plural("{count} photo", "{count} photos", len(self.photos)),
-                phrase("The table, with the rest made grey"),
-            ),
-        ]
+        return [*listing, (plural("{count} photo", "{count} photos", len(self.photos)), self.shows)]
 
     def zipped(self) -> bytes:
         stream = io.BytesIO()
@@ -79,63 +85,31 @@ class Report:
         return stream.getvalue()
 
 
-def last_game(records: Path, current: Path | None = None) -> Path:
-    """The newest record in which something happened: clearing the board begins an empty one."""
-    newest = None
-    for record in (*([current] if current else ()), *records_by_age(records)):
-        newest = newest or record
-        try:
-            entries = salvage(record).entries
-        except RecordError:
-            return record
-        if any(said.name not in _IDLE for entry in entries for said in entry.events):
-            return record
-    if newest is None:
-        raise InputError("there is no game to report yet")
-    return newest
+def _last_game(library: Library) -> Path:
+    """The last in which something happened: clearing the board begins an empty one."""
+    summaries = sorted(library.summaries(), key=lambda each: (each.played, each.order))[::-1]
+    for each in summaries:
+        if each.damage or any(e.name not in _IDLE for e in read_record(each.path).log.events):
+            return each.path
+    if not summaries:
+        raise InputError(phrase("there is no game to report yet"))
+    return summaries[0].path
 
 
-def is_report(path: Path) -> bool:
-    return path.suffix.lower() == ".zip" and not path.is_dir()
+def _what_photos_show(game: Game | None, cropped: bool) -> str:
+    if not cropped:
+        return phrase("All that the camera saw, people too")
+    if game and game.grid.upright:
+        return phrase("The tray, and whoever is behind or beside it. The rest is grey")
+    return phrase("The board, the table round it, and whoever is there. The rest is grey")
 
 
-@contextmanager
-def unpacked(path: Path) -> Iterator[Path]:
-    """A report's recording, or its record if it has no photos, for as long as the block lasts."""
-    with TemporaryDirectory(prefix="foureyes-") as name:
-        folder = Path(name)
-        try:
-            _unpack(path, folder)
-        except InputError:
-            raise
-        except OSError as error:
-            raise InputError(f"{path}: {(error.strerror or 'cannot be read').lower()}") from error
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, LookupError, ValueError):
-            raise InputError(f"{path} is not a foureyes report, or a damaged one") from None
-        yield folder if is_recording(folder) and any(folder.glob("*.jpg")) else folder / _RECORD
-
-
-def _unpack(path: Path, folder: Path) -> None:
-    with zipfile.ZipFile(path) as archive:
-        members = archive.infolist()
-        if len(members) > _MOST_FILES or sum(each.file_size for each in members) > MOST_BYTES:
-            raise InputError(f"{path} is over a report's limit of {MOST_BYTES >> 20} MB unpacked")
-        about = json.loads(archive.read(_ABOUT))
-        if not isinstance(about, dict) or about["format"] != FORMAT:
-            raise ValueError
-        if about["version"] not in range(1, VERSION + 1):
-            raise InputError(f"{path} was written by a newer foureyes: please upgrade")
-        archive.extractall(folder)
-
-
-def _about(record: Path) -> bytes:
-    versions, settings = {"python": platform.python_version()}, {}
+def _about(game: Game | None) -> bytes:
+    versions = {"python": platform.python_version()}
     for name in _LIBRARIES:
         with suppress(metadata.PackageNotFoundError):
             versions[name] = metadata.version(name)
-    with suppress(RecordError):
-        start = salvage(record).entries[0].change
-        settings = {name: start.get(name) for name in _SETTINGS}
+    settings = {k: v for k, v in asdict(game.settings).items() if k != "names"} if game else {}
     system = f"{platform.system()} {platform.machine()}"
     about = {"settings": settings, "versions": versions, "system": system}
     return json.dumps({"format": FORMAT, "version": VERSION, **about}, indent=2).encode()

@@ -10,8 +10,7 @@ from foureyes.engine.wording import phrase
 from foureyes.games.registry import GAMES
 from foureyes.referee.events import Event, event
 from foureyes.referee.protocol import Settings
-from foureyes.referee.table import Table
-from foureyes.refereeing.pipeline import Pipeline
+from foureyes.refereeing.session import Session
 from foureyes.vision.finding.corners import Corners
 from foureyes.vision.reading.view import View
 from foureyes.vision.sources.files import Photos, open_source
@@ -22,8 +21,8 @@ _FASTEST_PACE, _FEWEST_PIECES = 1.0, 3
 _SAMPLES = 5
 _UPSETS = frozenset({"illegal", "taken_back", "corrected", "reopened"})
 
-Trial = Callable[[Frame], Pipeline]
-"""Makes a pipeline that nobody hears, given the first frame that it will see."""
+Trial = Callable[[], Session]
+"""Makes a session that nobody hears."""
 
 
 def open_game(
@@ -37,12 +36,12 @@ def open_game(
 ) -> tuple[Source, list[Event]]:
     """The source, and what to tell of how it is read. `corners` are in full-size pixels."""
 
-    def trial(first: Frame) -> Pipeline:
+    def trial() -> Session:
         given = settings or Settings()
         # Rules are left out: they may be another game's, which is for the real run to say.
-        table = Table(GAMES, Settings(given.game, options=given.options))
-        points = corners and [(x / first.scale, y / first.scale) for x, y in corners]
-        return Pipeline(table, profile=profile, corners=points)
+        return Session(
+            Settings(given.game, options=given.options), profile=profile, corners=corners
+        )
 
     source = open_source(path, on_error, skim=skim)
     quiet = open_source(path, lambda index, error: None)
@@ -79,14 +78,13 @@ def _is_time_lapse(video: Source, trial: Trial) -> bool:
     """Whether pieces arrive faster than people can play them."""
     needed = max(_FEWEST_PIECES, _FASTEST_PACE * (video.duration or 0))
     cells, fewest = max(GAMES.grid(name).size for name in GAMES), 0
-    last, pipeline, seen = (video.count or 1) - 1, None, False
+    last, session, seen = (video.count or 1) - 1, trial(), False
     samples = {round(last * part / (_SAMPLES - 1)) for part in range(_SAMPLES)}
     for frame in video if needed <= cells else ():
         if frame.index not in samples:
             continue
-        pipeline = pipeline or trial(frame)
-        pipeline.see(frame.image, frame.index, photo=True, refereeing=False)
-        if isinstance(view := pipeline.view, View) and not view.reading.hand_over_board:
+        session.read(frame, photo=True)
+        if isinstance(view := session.view, View) and not view.reading.hand_over_board:
             pieces = sum(map(bool, view.board))
             fewest, seen = min(fewest, pieces) if seen else pieces, True
             if pieces - fewest >= needed:
@@ -98,10 +96,9 @@ def _is_time_lapse(video: Source, trial: Trial) -> bool:
 
 def _upsets(photos: Photos, trial: Trial) -> int:
     """How often a replay departs from one game that is played from the start, a move a photo."""
-    pipeline, events = None, list[Event]()
+    session, events = trial(), list[Event]()
     for frame in photos:
-        pipeline = pipeline or trial(frame)
-        events += pipeline.see(frame.image, frame.index, photo=True)
+        events += session.see(replace(frame, seconds=None))
     boards = [said.fields["board"] for said in events if said.name == "started"]
     placements = Counter(said.frame for said in events if said.name == "placed")
     return (

@@ -39,7 +39,7 @@ def routes(watcher: Watcher, searching: threading.Lock) -> list[Route]:
                     raise InputError(
                         phrase("it is {player}'s turn", player=naming.of(referee.player))
                     )
-                state, options = watcher.table.state(), watcher.table.settings.options
+                state, options = watcher.state(), watcher.table.settings.options
                 details = {**options, "players": state["players"]}
                 position = adviser.position(
                     Question(referee.board, watcher.wording.ours(hand), state["rules"], details)
@@ -58,10 +58,10 @@ def routes(watcher: Watcher, searching: threading.Lock) -> list[Route]:
         }
 
     def shown_hand(_: Message) -> dict[str, Any]:
-        adviser, pipeline, frame = consult()[1], watcher.pipeline, watcher.frame
+        adviser, session, frame = consult()[1], watcher.session, watcher.frame
         hand = None
-        if isinstance(adviser, HandReader) and frame and isinstance(pipeline.view, View):
-            hand = adviser.hand_in(pipeline.reader, frame.image, pipeline.view)
+        if isinstance(adviser, HandReader) and frame and isinstance(session.view, View):
+            hand = adviser.hand_in(session.reader, frame.image, session.view)
         if hand is None:
             raise InputError(phrase("I see no tiles: hold them upright and apart, beside the tray"))
         return {"hand": hand}

@@ -1,57 +1,58 @@
 """A game that is looked back on, as the page shows it: with its photos and missed calls."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
-from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from foureyes.engine.grid import Board
 from foureyes.games.advice import Moment
+from foureyes.games.registry import GAMES
 from foureyes.live.watcher import Watcher
-from foureyes.recordings.album import Photo, photo_of, read_album
-from foureyes.recordings.archive import photos_of
+from foureyes.recordings import photos
+from foureyes.recordings.stored import Stored
+from foureyes.referee.account import history_of
+from foureyes.referee.game import Photo
 from foureyes.referee.naming import Naming
 from foureyes.referee.places import Places
-from foureyes.referee.played import Played
 
 
 class PastGame:
     """A game in plain JSON values. Its places are told as the photo of each position has them."""
 
-    def __init__(self, played: Played, records: Path | None) -> None:
-        self.played, self.grid, self._records = played, played.history.setup.game.grid, records
+    def __init__(self, stored: Stored) -> None:
+        self.stored, self.played, self.grid = stored, stored.game, stored.game.grid
 
     def game(self) -> dict[str, Any]:
-        grid, record, history = self.grid, self.played.record, self.played.history
+        grid, played = self.grid, self.played
+        boards = (played.contents(played.after_move(m.move).board) for m in played.missed_calls)
         return {
-            "id": record and record.stem,
+            "id": self.stored.id,
             "game": grid.game,
             "rows": grid.rows,
             "columns": grid.columns,
             "cell_names": [grid.cell_name(cell) for cell in range(grid.size)],
-            "details": history.plies[0].referee.details(0),
+            "details": history_of(GAMES, played).plies[0].referee.details(0),
             "missed": [
                 {
-                    "message": self.naming(missed.board).words(missed.said.message),
+                    "message": self.naming(board).words(missed.message),
                     "move": missed.move,
-                    "cells": missed.said.fields["cells"],
-                    **self.position(missed.board),
+                    "cells": missed.cells,
+                    **self.position(board),
                 }
-                for missed in self.played.missed_calls
+                for missed, board in zip(played.missed_calls, boards, strict=True)
             ],
         }
 
     def position(self, board: Board) -> dict[str, Any]:
-        photo = photo_of(self._album, board)
+        photo = self._photo(board)
         return {
             "board": self.pieces(board),
             "eighths": self._places(board).turn,
             "photo": photo
             and {
-                "url": f"/past/{quote(photo.path.parent.name)}/{photo.path.name}",
+                "url": f"/past/{quote(self.stored.id or '')}/{photo.name}",
                 "size": photo.size,
-                "outlines": photo.outlines,
+                "outlines": photos.outlines(photo, self.grid),
             },
         }
 
@@ -78,13 +79,12 @@ class PastGame:
         ]
 
     def _places(self, board: Board) -> Places:
-        photo = photo_of(self._album, board) or next(iter(self._album), None)
-        return photo.places(self.grid) if photo else Places(self.grid)
+        photo = self._photo(board) or next((a.photo for a in self.played.acts if a.photo), None)
+        return photos.places_in(photo, self.grid) if photo else Places(self.grid)
 
-    @cached_property
-    def _album(self) -> list[Photo]:
-        record, records = self.played.record, self._records
-        return read_album(photos_of(record, records), self.grid) if record and records else []
+    def _photo(self, board: Board) -> Photo | None:
+        text = self.grid.format_board(board)
+        return next((act.photo for act in self.played.standing if act.board == text), None)
 
 
 class Recap:
@@ -95,9 +95,8 @@ class Recap:
         self._latest: tuple[object, dict[str, Any] | None] = (None, None)
 
     def __call__(self) -> dict[str, Any] | None:
-        played = self._watcher.played()
-        if not (played and played.ended and played.missed_calls):
-            return None
-        if self._latest[0] != (key := (played.history, played.names, played.closing)):
-            self._latest = key, PastGame(played, self._watcher.records).game()
+        if self._latest[0] != (revision := self._watcher.table.revision):
+            stored = self._watcher.latest_game()
+            ended = stored and (stored.game.end or stored.game.over) and stored.game.missed_calls
+            self._latest = revision, PastGame(stored).game() if stored and ended else None
         return self._latest[1]

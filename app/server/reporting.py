@@ -10,7 +10,7 @@ from starlette.routing import Route
 from foureyes.engine.errors import InputError
 from foureyes.engine.wording import phrase
 from foureyes.live.watcher import Watcher
-from foureyes.recordings.report import Report, last_game
+from foureyes.recordings.report import Report
 from foureyes.server.requests import Message, command
 
 
@@ -18,10 +18,9 @@ def routes(watcher: Watcher) -> list[Route]:
     made: list[Report] = []
 
     def make(_: Message) -> dict[str, Any]:
-        if watcher.records is None:
+        if watcher.library is None:
             raise InputError(phrase("this game is not saved, so there is nothing to report"))
-        record = last_game(watcher.records, watcher.table.record_path)
-        made[:] = [report := Report.of(record, watcher.records)]
+        made[:] = [report := Report.of(watcher.library)]
         photo = report.files[report.photos[-1]] if report.photos else None
         preview = photo and base64.b64encode(photo).decode()
         return {

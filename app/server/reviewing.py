@@ -1,7 +1,7 @@
 """The routes that look back: the list of games, their exports and photos, and a review."""
 
 import threading
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
 from starlette.exceptions import HTTPException
@@ -14,11 +14,11 @@ from foureyes.engine.wording import joined, phrase, who
 from foureyes.games.advice import Reviewer
 from foureyes.games.registry import GAMES
 from foureyes.live.watcher import Watcher
-from foureyes.recordings.archive import photos_of
+from foureyes.recordings import listing
+from foureyes.recordings.stored import Stored
+from foureyes.referee import story
+from foureyes.referee.account import referee_of
 from foureyes.referee.game_text import written
-from foureyes.referee.record_file import SUFFIX
-from foureyes.referee.records import read_played
-from foureyes.refereeing import past_games
 from foureyes.server.past_game import PastGame
 from foureyes.server.requests import Message, command
 
@@ -26,21 +26,21 @@ _MOST_LISTED = 100
 
 
 def routes(watcher: Watcher, searching: threading.Lock) -> list[Route]:
-    def record(name: str) -> Path:
-        found = watcher.records.glob(f"*{SUFFIX}") if watcher.records else ()
-        if path := next((path for path in found if path.stem == name), None):
-            return path
-        raise InputError(phrase("that game is no longer stored"))
+    def named(name: str) -> Stored:
+        if watcher.library is None:
+            raise InputError(phrase("that game is no longer stored"))
+        return watcher.library.get(name)
 
     def chosen(message: Message) -> tuple[PastGame, Any]:
         """The game that is named, or the latest, and its last referee."""
         name = message.get("game", str)
-        played = read_played(GAMES, record(name)) if name else watcher.played()
-        if not (played and played.moves) and watcher.records:
-            played = next(iter(past_games.stored_games(watcher.records, lambda _: None, 1)), None)
-        if not (played and played.moves):
+        stored = named(name) if name else watcher.latest_game()
+        if not (stored and stored.game.moves) and watcher.library:
+            stored = next(iter(watcher.library.games(most=1)), None)
+        if not (stored and stored.game.moves):
             raise InputError(phrase("no move has been made yet"))
-        return PastGame(played, watcher.records), past_games.open_to_review(played)
+        game = stored.open_to_review()
+        return PastGame(replace(stored, game=game)), referee_of(GAMES, game)
 
     def reviewer_of(shown: PastGame) -> Reviewer:
         if reviewer := GAMES.reviewer(shown.grid.game):
@@ -79,23 +79,22 @@ def routes(watcher: Watcher, searching: threading.Lock) -> list[Route]:
         )
 
     def rows(most: int | None) -> list[dict[str, Any]]:
-        records = watcher.records
-        games = past_games.stored_games(records, lambda _: None, most) if records else []
-        return [past_games.row_of(played) for played in games]
+        return watcher.library.rows(most=most) if watcher.library else []
 
     def spreadsheet(_: Request) -> Response:
         # Without the mark, Excel reads UTF-8 as the system's old code page.
-        text = past_games.as_csv(rows(None))
+        text = listing.as_csv(rows(None))
         return Response(text.encode("utf-8-sig", "replace"), media_type="text/csv")
 
     def export(request: Request) -> Response:
-        text = written(read_played(GAMES, record(request.path_params["game"])))
+        stored = named(request.path_params["game"])
+        text = written(GAMES, stored.game, stored.started)
         return Response(text.encode(errors="replace"), media_type="text/plain")
 
     def photo(request: Request) -> Response:
-        stored = record(request.path_params["game"])
-        path = photos_of(stored, stored.parent) / f"{request.path_params['number']:04}.jpg"
-        if not path.is_file():
+        folder = named(request.path_params["game"]).photos
+        path = folder and folder / f"{request.path_params['number']:04}.jpg"
+        if not (path and path.is_file()):
             raise HTTPException(404, "that photo is no longer kept")
         return FileResponse(path)
 
@@ -133,9 +132,9 @@ def _weighed(shown: PastGame, reviewer: Reviewer, referee: Any) -> list[dict[str
 def _told(shown: PastGame) -> list[dict[str, Any]]:
     """A game with no solver is gone over as it was played."""
     moves = []
-    for ply in shown.played.plies[1:]:
-        if spoken := [said for said in ply.events if said.spoken]:
-            board, fields = ply.referee.board, spoken[0].fields
+    for act in shown.played.standing[1:]:
+        if spoken := [said for said in story.events_of(act) if said.spoken]:
+            board, fields = shown.played.contents(act.board), spoken[0].fields
             moves.append(
                 {
                     "message": shown.naming(board).words(joined(said.message for said in spoken)),

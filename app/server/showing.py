@@ -16,7 +16,7 @@ from starlette.routing import Route
 from foureyes.engine.wording import phrase
 from foureyes.live.feeds import frozen
 from foureyes.live.watcher import Watcher
-from foureyes.recordings.album import outlines_of
+from foureyes.recordings.photos import outlines_of
 from foureyes.refereeing.gauge import gauged
 from foureyes.server import streaming
 from foureyes.server.requests import json_response
@@ -41,7 +41,7 @@ def routes(watcher: Watcher, sections: Mapping[str, Section]) -> list[Route]:
     run = secrets.token_hex(4)
 
     def snapshot() -> dict[str, Any]:
-        revision, table = watcher.revision, watcher.table.state()
+        revision, table = watcher.revision, watcher.state()
         said = [
             {
                 "serial": serial,
@@ -76,7 +76,7 @@ def routes(watcher: Watcher, sections: Mapping[str, Section]) -> list[Route]:
         shown, asked = request.query_params.get("after", ""), time.monotonic()
 
         def due() -> bool:
-            pause = _MOVING_PAUSE if watcher.pipeline.moving else _STILL_PAUSE
+            pause = _MOVING_PAUSE if watcher.session.moving else _STILL_PAUSE
             rested = not shown or watcher.feed.photos or time.monotonic() - asked >= pause
             return rested and stamp() not in (shown, "")
 
@@ -109,7 +109,7 @@ def _preview(image: Image) -> bytes:
 
 def _view(watcher: Watcher, table: Mapping[str, Any]) -> dict[str, Any]:
     """Each of the game's cells as four points, in pixels of the frame, and camera advice."""
-    view, frame = watcher.pipeline.view, watcher.frame
+    view, frame = watcher.session.view, watcher.frame
     outlines, advice, gauge = [], [view.advice] if isinstance(view, NoBoard) else [], None
     turn = table["turn"]
     if frame and frozen(watcher.feed):

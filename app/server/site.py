@@ -85,7 +85,7 @@ def build_site(
         "page": lambda: {
             "voice": voice,
             "language": watcher.language,
-            "stores": watcher.records is not None,
+            "stores": watcher.library is not None,
             "listens": awaits_calls(watcher.table),
             "phone": phone_url is not None,
         },

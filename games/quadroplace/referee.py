@@ -45,8 +45,6 @@ class QuadroPlaceReferee(Referee):
     """What else the board may show, until a move tells whose turn it was."""
     numbered: bool = False
     """A move has shown which side is player 1."""
-    guessed: bool = False
-    """In a record of version 1: the second piece was seen with the first, and may have led."""
     turn: Turn | None = None
     """The last one, while more may be added to it."""
     declared: RoundOutcome | None = None
@@ -58,6 +56,7 @@ class QuadroPlaceReferee(Referee):
     traits = tuple(Trait.of(phrase(SIDE_NAMES[side]), QUADROPLACE, side.__eq__) for side in SIDES)
     # Of two colours that are about as bright, either may be read as the darker.
     relabellings = ((EMPTY, *SIDES[::-1]),)
+    finishing = ("capture", "recover", "slide")
 
     @classmethod
     def begin(cls, game: Game, settings: Settings, board: Board, seconds: float) -> Self:
@@ -180,11 +179,7 @@ class QuadroPlaceReferee(Referee):
         before = next(fitting, self.position)
         match = replace(self.match, position=before).play(move, seconds)
         turn = Turn(before, move)
-        others = [replace(match.position, side=before.side, first_side=before.side)] * self.guessed
-        guessed = action.player is None and not self.numbered
-        played = replace(
-            self, match=match, turn=turn, others=tuple(others), numbered=True, guessed=guessed
-        )
+        played = replace(self, match=match, turn=turn, others=(), numbered=True)
         return played, commentary.touches(self.game, turn)
 
     def _add_to_turn(self, action: Action, seconds: float) -> tuple[Self, Sequence[Event]]:

@@ -64,6 +64,7 @@ class UnoQuatroReferee(Referee):
     traits = say.TRAITS
     board_tells_turn = False
     usual_move = "drop"
+    finishing = ("swap",)
 
     @classmethod
     def begin(cls, game: Game, settings: Settings, board: Board, seconds: float) -> Self:
@@ -128,12 +129,10 @@ class UnoQuatroReferee(Referee):
             raise IllegalMoveError("game_over", "the game is over")
         columns = tuple(cell % self.game.grid.columns for cell in action.cells)
         match action.name, columns, action.piece:
-            case "drop" | "rest" | "push" | "drop_and_swap", (column, *swap), int(tile) if tile:
+            case "drop" | "push" | "drop_and_swap", (column, *swap), int(tile) if tile:
                 return self._place(tile, column, swap, pushing=action.name == "push")
             case "swap", (first, second), None if self.last and not self.last.acted:
                 return self._swap(self.last, (first, second))
-            case "swap" | "push_down" | "stays" | "fill" | "fall", _, _:
-                return self._as_in_version_1(action, columns), []
             case "declare", _, _:
                 return self._declare(action.cells)
             case "pass", _, _:
@@ -271,29 +270,6 @@ class UnoQuatroReferee(Referee):
         done = Played(last.player, other_side(last.column, swap), acted=True, swap=swap)
         swapped = self._moved_to(self.tray.swapped(*swap), done)
         return swapped, [say.swapped(last.player, swap, swapped.tray)]
-
-    def _as_in_version_1(self, action: Action, columns: tuple[int, ...]) -> "UnoQuatroReferee":
-        """Such records name a tile anew when its swap or push is seen, and close gaps."""
-        tray, last, tile = self.tray, self.last, action.piece
-        if action.name == "fill":
-            cell = action.cells[0]
-            return self.with_board((*self.board[:cell], tile or EMPTY, *self.board[cell + 1 :]))
-        if action.name == "fall":
-            return replace(
-                self,
-                tray=tray.with_column(columns[0], tuple(filter(None, tray.columns[columns[0]]))),
-            )
-        if action.name == "stays":
-            return replace(self)
-        if not last or last.acted:
-            raise InputError("no tile is waiting for its action")
-        *under, top = tray.columns[last.column]
-        if action.name == "swap":
-            named = replace(self, tray=tray.with_column(last.column, (*under, tile or top)))
-            return named._swap(last, (columns[0], columns[1]))[0]
-        return self._moved_to(
-            tray.with_column(last.column, (*under[1:], tile or top)), replace(last, acted=True)
-        )
 
     def _declare(self, cells: tuple[int, ...]) -> Ruling:
         for made in self._made:

@@ -8,11 +8,10 @@ import httpx
 import pytest
 
 from foureyes.cli import main
-from foureyes.games.registry import GAMES
 from foureyes.live.opponent import Opponent
 from foureyes.live.watcher import Watcher
 from foureyes.referee.protocol import Settings
-from foureyes.referee.table import Table
+from foureyes.refereeing.session import Session
 from foureyes.server.serving import Server
 from foureyes.server.site import build_site
 from foureyes.vision.sources.frames import Frame
@@ -51,7 +50,7 @@ def painted(monkeypatch, tmp_path):
     monkeypatch.setattr("foureyes.vision.reader.BoardReader", PaintedReader)
     monkeypatch.setattr("foureyes.live.voice.speech_program", lambda: None)
     monkeypatch.setattr(
-        "foureyes.refereeing.pipeline.records_folder", lambda: tmp_path / "data/records"
+        "foureyes.recordings.folders.records_folder", lambda: tmp_path / "data/records"
     )
 
 
@@ -76,9 +75,9 @@ class Hands:
 class Live:
     """A watched table with its page, on a free port of the loopback."""
 
-    def __init__(self, stack, settings, feed=None, phone=None, port=0, table=None, **watching):
+    def __init__(self, stack, settings, feed=None, phone=None, port=0, **keeping):
         self.hands, self.events, self.shown = Hands(), [], 0
-        self.watcher = Watcher(table or Table(GAMES, settings), feed or self.hands, **watching)
+        self.watcher = Watcher(Session(settings, searches=True, **keeping), feed or self.hands)
         self.watcher.on_event.append(self.events.append)
         self.opponent = Opponent(self.watcher)
         self.server = stack.enter_context(Server(port, phone=phone))

@@ -6,17 +6,17 @@ import pytest
 
 from benchmarks.game_marking import Hearing, by_game, failures
 from foureyes.games.registry import GAMES
-from foureyes.referee.hindsight import with_hindsight
-from foureyes.referee.protocol import Action
-from foureyes.referee.table import Table
+from foureyes.referee import inputs
+from foureyes.referee.story import with_hindsight
+from tests.referee.driven import Driven
 from tests.referee.sight import photo_of
 from training.films.scripts import script_for
 
 
 def refereed(script):
-    grid, table, heard = GAMES.grid(script.settings.game), Table(GAMES, script.settings), []
+    grid, table, heard = GAMES.grid(script.settings.game), Driven(script.settings), []
     for index, beat in enumerate(script.beats):
-        events = [said for _ in range(beat.passes) for said in table.act(Action("pass"))]
+        events = [said for _ in range(beat.passes) for said in table.apply(inputs.Press("pass"))]
         before = script.beats[index - 1].board if index else None
         events += table.see(photo_of(grid, beat.board, before=before), index, photo=True)
         heard += [(index, said) for said in events]

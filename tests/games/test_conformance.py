@@ -11,7 +11,7 @@ from foureyes.engine.game import choose_rules
 from foureyes.games.registry import GAMES
 from foureyes.live.demo import Demo
 from foureyes.referee.protocol import Settings
-from foureyes.referee.table import Table
+from tests.referee.driven import Driven
 from tests.referee.sight import photo_of
 
 # A round of QuadroPlace can go on for ever.
@@ -48,7 +48,7 @@ def test_random_games_pass_only_through_legal_boards(game):
 
 @pytest.mark.parametrize("seed", [0, 16, 28, 37])
 def test_a_game_in_which_moves_are_taken_back_is_followed_to_its_last_board(game, seed):
-    chance, table = random.Random(seed), Table(GAMES, Settings(game.grid.game))
+    chance, table = random.Random(seed), Driven(Settings(game.grid.game))
     position = game.start(game.rule_sets[0], 2)
     boards = [position.board]
     for count in range(1, 11):

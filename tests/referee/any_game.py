@@ -9,7 +9,7 @@ from foureyes.engine.observation import Visit
 from foureyes.games.registry import GAMES
 from foureyes.referee.protocol import Settings
 from foureyes.referee.questions import marginals
-from foureyes.referee.table import Table
+from tests.referee.driven import Driven
 from tests.referee.sight import photo_of
 
 both_ways = pytest.mark.parametrize("video", [False, True], ids=["photos", "video"])
@@ -19,7 +19,7 @@ class Camera:
     """On a tripod. In `video` a hand comes before each view, and two seconds pass after it."""
 
     def __init__(self, game, *, video=False, **settings):
-        self.table, self.grid = Table(GAMES, Settings(game, **settings)), GAMES.grid(game)
+        self.table, self.grid = Driven(Settings(game, **settings)), GAMES.grid(game)
         self.video, self.frame, self.seconds = video, 0, 0.0
         self.board, self._shown = list(self.grid.empty_board), None
         self.said = []
@@ -73,7 +73,7 @@ class Camera:
 
     def chance(self, where, piece):
         """That the piece stands there, as the referee has it."""
-        chances = marginals(self.table._sitting.odds.beam)
+        chances = marginals(self.table.judge.odds.beam)
         return chances[self.grid.parse_cell(where), self.grid.contents.index(piece)]
 
     def note(self, events):

@@ -7,9 +7,8 @@ import numpy as np
 from foureyes.engine.observation import Visit
 from foureyes.engine.quarto.grid import QUARTO
 from foureyes.engine.quarto.notation import parse_board
-from foureyes.games.registry import GAMES
 from foureyes.referee.protocol import Settings
-from foureyes.referee.table import Table
+from tests.referee.driven import Driven
 from tests.referee.sight import photo_of
 
 EMPTY_BOARD = "..../..../..../...."
@@ -45,7 +44,7 @@ class Players:
     """They change the real board, and show it to the table as photos or as video."""
 
     def __init__(self, board=EMPTY_BOARD, records=None, table=None, **settings):
-        self.table = table or Table(GAMES, Settings("quarto", **settings), records)
+        self.table = table or Driven(Settings("quarto", **settings), records)
         self.board = list(parse_board(board))
         self.frame, self.seconds = -1, 0.0
         self.filmed = list(self.board)

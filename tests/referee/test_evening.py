@@ -1,14 +1,12 @@
 """People, their seats and their score, over several games."""
 
 import math
-from dataclasses import replace
 
 import pytest
 
-from foureyes.games.registry import GAMES
+from foureyes.referee import inputs
 from foureyes.referee.protocol import Settings
-from foureyes.referee.records import read_played
-from foureyes.referee.table import Table
+from tests.referee.driven import Driven, stored_game
 from tests.referee.play import DRAWN, TALL_ROW, Players, cell, content, names, only
 
 PEOPLE = ("Ann", "Bob")
@@ -70,7 +68,7 @@ def test_saying_who_went_first_mends_the_moves_and_the_score(tmp_path):
     state = players.table.state()
     assert (state["prompt"], state["events"][1]["message"][:10]) == ("Bob has won.", "Bob places")
     assert score(players) == (0, 1, 0)
-    assert read_played(GAMES, players.table.record_path).names == ("Bob", "Ann")
+    assert stored_game(players.table.record_path).names == ("Bob", "Ann")
 
 
 def test_arms_tell_when_the_same_person_starts_again():
@@ -92,12 +90,12 @@ def test_sides_that_the_arms_have_shown_are_kept_by_resume(tmp_path):
     for number, move in enumerate(DRAWN[:6]):
         players.film(1, move, side=RIGHT if number % 2 else LEFT)
     players.table.suspend()
-    assert Table.resume(GAMES, tmp_path).state()["sides"][:2] == [3.14, RIGHT]
+    assert Driven.resume(tmp_path).state()["sides"][:2] == [3.14, RIGHT]
 
 
 def test_against_the_computer_nobody_changes_sides():
     players = Players(names=PEOPLE)
-    players.table.seat(replace(players.table.evening, alternates=False))
+    players.table.apply(inputs.Computer(2))
     players.play(*TALL_ROW)
     clear(players)
     assert players.table.state()["names"] == ["Ann", "Bob"]
@@ -124,14 +122,14 @@ def test_resume_takes_the_last_game_with_moves_and_keeps_people_mode_and_score(t
         players.table.call(1)
         clear(players)
     players.table.suspend()
-    table = Table.resume(GAMES, tmp_path)
-    assert table.state()["prompt"] == "Bob has won."
+    table = Driven.resume(tmp_path)
+    assert (table.game, table.previous.winner, table.previous.names) == (None, 1, ("Bob", "Ann"))
     resumed = Players(table=table)
     assert (score(resumed), table.state()["mode"]) == ((1, 1, 0), "family")
     assert only(resumed.photo("a1=0"), "placed")["name"] == "Ann"
-    table.host({"computer": "hard"})
+    table.apply(inputs.Keep({"language": "fr"}))
     table.suspend()
-    assert Table.resume(GAMES, tmp_path).hosting == {"computer": "hard"}
+    assert Driven.resume(tmp_path).kept == {"language": "fr"}
 
 
 def one_game(records):
@@ -146,15 +144,15 @@ def one_game(records):
     [
         lambda table: table.rename(["Cy", "Di"]),
         lambda table: table.new_game(table.settings.in_mode("family")),
-        lambda table: table.host({"computer": "hard"}),
-        lambda table: table.seat(replace(table.evening, wins=(0,) * 4)),
+        lambda table: table.apply(inputs.Keep({"language": "fr"})),
+        lambda table: table.apply(inputs.ResetScore()),
         lambda table: table.started_by(1),
     ],
-    ids=["names", "mode", "opponent", "score", "starter"],
+    ids=["names", "mode", "language", "score", "starter"],
 )
 def test_resume_keeps_what_was_chosen_for_a_game_with_no_move_yet(tmp_path, choose):
     def kept(table):
-        return table.hosting, [table.state()[key] for key in ("names", "people", "mode", "wins")]
+        return table.kept, [table.state()[key] for key in ("names", "people", "mode", "wins")]
 
     table = one_game(tmp_path)
     choose(table)
@@ -162,7 +160,7 @@ def test_resume_keeps_what_was_chosen_for_a_game_with_no_move_yet(tmp_path, choo
     for _ in range(2):
         table.new_game()
         table.suspend()
-        table = Table.resume(GAMES, tmp_path)
+        table = Driven.resume(tmp_path)
         assert kept(table) == chosen
         Players(table=table).photo()
 
@@ -172,7 +170,7 @@ def test_names_given_after_a_game_is_won_are_resumed_for_the_next(tmp_path):
     players.play(*TALL_ROW)
     players.table.rename(["Cy", "Di"])
     players.table.suspend()
-    table = Table.resume(GAMES, tmp_path)
+    table = Driven.resume(tmp_path)
     assert table.state()["prompt"] == "Ann has won."
     assert only(Players(table=table).photo("a1=0"), "placed")["name"] == "Di"
 
@@ -184,15 +182,13 @@ def test_a_run_that_forgot_to_resume_does_not_hide_the_game(tmp_path):
     forgetful = Players(board, records=tmp_path).table
     forgetful.rename(PEOPLE)
     forgetful.suspend()
-    assert Table.resume(GAMES, tmp_path).record_path == record
+    assert Driven.resume(tmp_path).record_path == record
 
 
 def test_resume_keeps_the_kind_of_game_that_was_chosen_for_a_new_table(tmp_path):
-    players = Players(table=Table(GAMES, Settings(names=PEOPLE), tmp_path))
+    players = Players(table=Driven(Settings(names=PEOPLE), tmp_path))
     players.play(*TALL_ROW)
-    players.table.finish()
-    table = Table(GAMES, Settings("quarto", "squares"), tmp_path, players.table.evening)
-    table.take_over_from(players.table)
-    Players(table=table).table.suspend()
-    state = Table.resume(GAMES, tmp_path).state()
+    players.table.apply(inputs.Configure(Settings("quarto", "squares", names=PEOPLE), join=False))
+    Players(table=players.table).table.suspend()
+    state = Driven.resume(tmp_path).state()
     assert (state["rules"], state["wins"][:2]) == ("squares", [1, 0])

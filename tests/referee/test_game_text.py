@@ -8,7 +8,8 @@ from foureyes.engine.errors import InputError
 from foureyes.games.registry import GAMES
 from foureyes.referee import game_text
 from foureyes.referee.protocol import Settings
-from foureyes.referee.table import Table
+from foureyes.referee.story import told
+from tests.referee.driven import Driven
 from tests.referee.play import TALL_ROW, Players, cell, content, moves, names, only
 from tests.referee.sight import photo_of
 
@@ -26,18 +27,19 @@ DEEDS = (
 
 
 def read(text):
-    return game_text.read(GAMES, [*enumerate(text.splitlines(), 1)], Settings("quarto"))
+    """The first game, and its events."""
+    game = game_text.read(GAMES, [*enumerate(text.splitlines(), 1)], Settings("quarto"))[0].game
+    return game, told(game)
 
 
-def facts(played):
-    events = (said for ply in played.plies for said in ply.events)
+def facts(game):
+    events = (said for act in game.standing for said in act.events)
     return [(said.name, said.fields) for said in events if said.name in DEEDS]
 
 
-def assert_reads_back(played):
-    again = read(text := game_text.written(played))[0]
-    assert (facts(again), again.winner) == (facts(played), played.winner), text
-    assert again.history.referee.board == played.plies[-1].referee.board
+def assert_reads_back(game):
+    again = read(text := game_text.written(GAMES, game))[0]
+    assert (facts(again), again.winner, again.board) == (facts(game), game.winner, game.board), text
     return text
 
 
@@ -45,14 +47,14 @@ def assert_reads_back(played):
 def test_a_random_game_of_each_kind_reads_back(each_game, seed):
     random, rules = Random(seed), each_game.rule_sets[-1]
     position = each_game.start(rules, 2)
-    table = Table(GAMES, Settings(each_game.grid.game, rules))
+    table = Driven(Settings(each_game.grid.game, rules))
     for frame in range(30):
         table.see(photo_of(each_game.grid, position.board), frame, frame * 1.5, photo=True)
         if position.outcome():
             break
         position = position.play(random.choice(position.legal_moves()))
-    assert len(table.played().moves) > 3
-    assert_reads_back(table.played())
+    assert len(table.game.moves) > 3
+    assert_reads_back(table.game)
 
 
 def test_an_export_has_the_game_as_it_was_corrected():
@@ -60,8 +62,11 @@ def test_an_export_has_the_game_as_it_was_corrected():
     players.play(*TALL_ROW[:3], "b1=1", "b1=.", *TALL_ROW[3:])
     players.table.correct(cell("a1"), content("1"))
     players.table.call(2)
-    text = assert_reads_back(players.table.played())
-    assert text.endswith("player 1: Zoë, #1\nplayer 2: Bob\n\n2@a4 7@b4 1@a1 b@c4 e@d4 call/2\n")
+    text = assert_reads_back(players.table.game)
+    assert text.endswith(
+        "player 1: Zoë, #1\nplayer 2: Bob\nresult: player 2 won\n\n"
+        "2@a4 7@b4 1@a1 b@c4 e@d4 call/2\n"
+    )
     assert read(text)[1][-1].message == "The game ended, won by Bob."
 
 
@@ -72,17 +77,17 @@ def test_a_joined_game_with_a_turn_given_and_a_fault_played_on_from_reads_back()
     players.photo("a1=.", "b1=0")
     players.table.accept()
     players.photo("d1=9")
-    assert "board: 27" in assert_reads_back(players.table.played())
+    assert "board: 27" in assert_reads_back(players.table.game)
 
 
 def test_a_round_that_the_clock_ends_reads_back():
     grid, board = GAMES.grid("quadroplace"), [0] * 64
-    table = Table(GAMES, Settings("quadroplace", options={"time_limit": 30}))
+    table = Driven(Settings("quadroplace", options={"time_limit": 30}))
     for frame, (seconds, side) in enumerate([(0, 0), (1, 1), (9, 2), (11, 1)]):
         board[9 * frame] = side
         table.see(photo_of(grid, board), frame, seconds, photo=True)
     assert "won" in names(table.wait(4, 40, moving=False))
-    assert_reads_back(table.played())
+    assert_reads_back(table.game)
 
 
 def test_a_typed_game_needs_no_heading_and_may_be_numbered():
@@ -104,9 +109,9 @@ def test_a_typed_game_is_refereed():
         ("2@z9", "not a cell"),
         ("2@a4 b4", "write a piece and its cell"),
         ("2@a4 call/3", "no player 3"),
-        ("format: foureyes-game 2", "newer"),
+        ("format: foureyes-game 3", "newer"),
         ("game: chess", "not a game"),
-        ("game: quarto\ngame: uno-quatro", "one game a file"),
+        ("game: quarto\ngame: uno-quatro", "second game"),
         ("options: [1]", "JSON object"),
         ("call " * 2001, "limit"),
     ],

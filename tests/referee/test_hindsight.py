@@ -1,4 +1,4 @@
-from foureyes.referee.hindsight import with_hindsight
+from foureyes.referee.story import with_hindsight
 from tests.referee.play import TALL_ROW, Players, names, only
 
 

@@ -5,7 +5,7 @@ import pytest
 from foureyes.engine.uno_quatro.grid import UNO_QUATRO
 from foureyes.games.registry import GAMES
 from foureyes.referee.protocol import Settings
-from foureyes.referee.table import Table
+from tests.referee.driven import Driven
 from tests.referee.play import Players, moves, names, only
 from tests.referee.sight import photo_of
 
@@ -37,7 +37,7 @@ def test_a_finished_board_is_no_sure_win_because_the_next_game_is_seen_to_begin(
 @pytest.mark.parametrize("d4", [{"e": 0.6, ".": 0.4}, {"e": 0.8, "c": 0.2}])
 def test_a_doubtful_first_view_wins_nothing_however_long_it_stands(d4):
     players = Players(TALL)
-    players.table = Table(GAMES, Settings("quarto"))
+    players.table = Driven(Settings("quarto"))
     said = players.film(7, reads={"d4": (d4, 1.0)}) + players.table.finish()
     assert "won" not in names(said)
     assert only(said, "ended")["winner"] is None
@@ -47,14 +47,14 @@ def test_a_doubtful_first_view_wins_nothing_however_long_it_stands(d4):
 def test_faint_tiles_in_the_first_frame_are_the_room_behind_the_tray(chance, tiles):
     ghosts = dict.fromkeys((35, 36), ({1: chance, 0: 1 - chance}, 1.0))
     seen = photo_of(UNO_QUATRO, UNO_QUATRO.empty_board, cells=ghosts)
-    said = Table(GAMES, Settings("uno-quatro")).see(seen, 0, 0.0)
+    said = Driven(Settings("uno-quatro")).see(seen, 0, 0.0)
     assert only(said, "started")["board"].count(UNO_QUATRO.contents[1]) == tiles
 
 
 def test_a_finished_tray_gets_a_guessed_winner_though_a_faint_tile_leaves_the_turn_in_doubt():
     rows = [". " * 7] * 4 + ["b5 . . . . . .", "r0 r1 r2 r3 . . ."]
     board = GAMES.named("uno-quatro").parse_board("/".join(rows))
-    table, faint = Table(GAMES, Settings("uno-quatro")), {41: ({90: 0.6, 0: 0.4}, 1.0)}
+    table, faint = Driven(Settings("uno-quatro")), {41: ({90: 0.6, 0: 0.4}, 1.0)}
     for frame in range(3):
         table.see(photo_of(UNO_QUATRO, board, cells=faint), frame)
     assert only(table.finish(), "won")["guessed"]

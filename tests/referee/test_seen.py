@@ -6,7 +6,7 @@ import pytest
 from foureyes.engine.quarto.grid import QUARTO
 from foureyes.games.registry import GAMES
 from foureyes.referee.protocol import Settings
-from foureyes.referee.table import Table
+from tests.referee.driven import Driven
 from tests.referee.play import Players, cell, content
 from tests.referee.sight import photo_of
 
@@ -33,7 +33,7 @@ def meddled(grid, board, random):
 @pytest.mark.parametrize("seed", range(2))
 def test_clear_photos_from_a_tripod_show_any_meddling(game, seed):
     grid, random = GAMES.grid(game), np.random.default_rng(seed)
-    table, board = Table(GAMES, Settings(game)), grid.empty_board
+    table, board = Driven(Settings(game)), grid.empty_board
     assert table.seen is None
     table.see(photo_of(grid, board), 0)
     for frame in range(1, 25):

@@ -9,9 +9,10 @@ import pytest
 from foureyes.engine.errors import InputError
 from foureyes.engine.quarto.grid import QUARTO
 from foureyes.games.registry import GAMES
-from foureyes.referee.protocol import Action, Settings
-from foureyes.referee.records import read_history
-from foureyes.referee.table import Table
+from foureyes.referee import inputs
+from foureyes.referee.account import history_of
+from foureyes.referee.protocol import Settings
+from tests.referee.driven import Driven, stored_game
 from tests.referee.play import TALL_ROW, Players, cell, content, moves, names, only
 
 
@@ -80,7 +81,7 @@ def test_names_are_used_as_they_are_given_but_for_control_codes():
 
 
 def test_a_source_with_no_board_still_ends():
-    table = Table(GAMES)
+    table = Driven()
     assert table.state()["game"] is None
     assert names(table.see(None, 0, photo=True) + table.finish()) == ["unclear", "ended"]
 
@@ -90,12 +91,12 @@ def test_a_source_with_no_board_still_ends():
     [
         (lambda table: table.undo(), "nothing to undo"),
         (lambda table: table.call(3), "no player 3"),
-        (lambda table: table.correct(16, 1), "no cell"),
-        (lambda table: table.correct(0, -1), "no piece"),
+        (lambda table: table.apply(inputs.Correct("e1", "1")), "not a cell"),
+        (lambda table: table.apply(inputs.Correct("a1", "z")), "piece"),
         (lambda table: table.hand(0), "unplayed"),
         (lambda table: table.accept(), "no fault"),
-        (lambda table: table.act(Action("pass")), "no 'pass'"),
-        (lambda table: table.press("Resign"), "cannot be done"),
+        (lambda table: table.apply(inputs.Press("pass")), "cannot be done"),
+        (lambda table: table.answer("Yes"), "answers no question"),
         (lambda table: table.rename(["x" * 41]), "40 characters"),
         (lambda table: table.new_game(Settings("quarto", players=3)), "for 2 players"),
         (lambda table: table.new_game(Settings(rules="hard")), "no rules called"),
@@ -140,7 +141,7 @@ def test_whatever_happens_the_record_rebuilds_the_game(seed, tmp_path):
             chance.choice(deeds)()
         json.dumps(table.state())
     calls = table.referee.calls
-    assert Table.resume(GAMES, table.suspend()).referee.calls == calls
+    assert Driven.resume(table.suspend()).referee.calls == calls
 
 
 def with_an_imagined_piece(**settings):
@@ -157,7 +158,7 @@ def test_tapping_away_an_imagined_piece_gives_the_win_to_its_maker(tmp_path):
     assert (names(said), only(said, "won")["player"]) == (["corrected", "reopened", "won"], 1)
     assert not players.photo()
     players.table.suspend()
-    resumed = Players("27be/..../..../0.5.", table=Table.resume(GAMES, tmp_path))
+    resumed = Players("27be/..../..../0.5.", table=Driven.resume(tmp_path))
     assert (names(resumed.opening), resumed.table.state()["winner"]) == (["resumed"], 1)
     assert [position.placed for position in resumed.table.positions()] == [0, 1, 2, 3, 4, 5]
 
@@ -173,7 +174,7 @@ def test_a_move_given_to_the_other_player_changes_the_result_the_record_and_the_
     players = Players(records=tmp_path)
     players.play(*TALL_ROW)
     assert only(players.table.press("That was Player 2's move"), "won")["player"] == 2
-    history = read_history(GAMES, players.table.record_path)
+    history = history_of(GAMES, stored_game(players.table.record_path))
     assert history.referee.winner == history.positions()[-1].outcome().winner == 2
 
 
@@ -194,4 +195,4 @@ def test_a_new_game_on_a_finished_board_is_no_second_win_and_leaves_the_old_reco
     players.clear()
     said += players.film(1) + players.film(1, "b2=9") + players.table.finish()
     assert names(said) == ["ended", "started", "placed", "ended"]
-    assert read_history(GAMES, old).setup.settings.names == ("North", "South")
+    assert stored_game(old).names == ("North", "South")

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from foureyes.engine.quarto.grid import QUARTO
-from foureyes.games.registry import GAMES
-from foureyes.referee.protocol import Action, Settings
+from foureyes.referee import inputs
+from foureyes.referee.protocol import Settings
 from foureyes.referee.questions import Choice
-from foureyes.referee.table import Table
+from tests.referee.driven import Driven
 from tests.referee.play import EMPTY_BOARD, TALL_ROW, Players, cell, content, moves, names, only
 
 OPENING = ("a4=2", "b3=5", "d2=8", "b1=f")
@@ -212,7 +212,7 @@ def test_nothing_happens_where_no_hand_came_and_no_pixel_changed(players, misrea
 
 def test_a_piece_overlooked_on_joining_was_always_there():
     players = Players()
-    players.table = Table(GAMES, Settings("quarto"))
+    players.table = Driven(Settings("quarto"))
     players.film(1, "a4=2", "b3=5", "c1=8", hidden=["c1"])
     assert names(players.film(1, visit=False) + players.film(1, visit=False)) == ["corrected"]
     assert moves(players.film(1, "d4=1")) == [(2, "d4", "1")]
@@ -306,7 +306,7 @@ def test_saying_who_put_a_piece_down_does_not_make_a_possible_duplicate_a_quarto
     players.play("a4=2", "b4=7", "a1=0", "c4=b")
     said = players.photo("d4=0", sure=0.999999, reads={"d4": ({"0": 0.9, "a": 0.1}, 1)})
     said += players.photo(sure=0.999999, reads={"d4": ({"0": 0.9, "a": 0.1}, 1)})
-    said += players.table.act(Action("credit", 1, (cell("d4"),)))
+    said += players.table.apply(inputs.Credit(1, "d4"))
     assert "won" not in names(said)
 
 
@@ -315,10 +315,11 @@ def test_a_result_that_two_answers_leave_in_doubt_is_asked_about_outright(last_w
     players = Players()
     players.play(*TALL_ROW[:-1])
     players.photo("d4=e", reads={"d4": ({"e": 0.9, "c": 0.1}, 1)})
-    sitting = players.table._sitting
-    question = Choice(sitting.odds.beam, {"one", "another"}).about_the_result(sitting.told)
+    judge = players.table.judge
+    question = Choice(judge.odds.beam, {"one", "another"}).about_the_result(judge.told)
     assert question.message == "Has Player 1 won?"
-    said = players.table.act(question.options[last_word])
+    judge.answer(question.options[last_word], players.table.now)
+    said = players.table.apply(inputs.Tick())
     winners = [each.fields["player"] for each in said if each.name == "won"]
     assert players.table.question is None or "all tall" not in players.table.question.message
     assert (1 in winners) == (last_word == "Yes")
@@ -357,6 +358,6 @@ def test_a_wild_view_in_video_decides_nothing_before_the_next():
     wild = {name: ({piece: 1}, 1) for name, piece in {"a4": "3", "b4": "f", "a1": "d"}.items()}
     players.filmed = list(players.board)
     said = players.film(0.3, reads=wild | {"c4": ({"6": 1}, 1)})
-    assert players.table._sitting.tracker.surprised
+    assert players.table.judge.tracker.surprised
     players.board = board
     assert not {"won", "illegal", "question"} & set(names(said + players.film(2)))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from foureyes.calibration.pose import BoardPose, Points, cell_centres, transform
 from foureyes.engine.grid import Board
@@ -81,15 +82,19 @@ def read_spares(image: Image, pose: BoardPose, network: CellNetwork) -> tuple[Po
     return points, replace(read_cells(image, pose, network, points), marked=heat)
 
 
-def _feet(image: Image, pose: BoardPose) -> tuple[Points, Points]:
-    scale = SPARE_CELL_PIXELS / pose.cell_pixels
+def searched_box(pose: BoardPose) -> tuple[NDArray[np.int_], NDArray[np.int_]]:
+    """In picture pixels: the top left and bottom right of where spares are looked for."""
     middle, size = pose.project(pose.middle), np.array(pose.picture_size)
     # Pieces rise above their feet, so a low camera needs more than the table's squashed depth.
     reach = _REACH * pose.cell_pixels
     ground = pose.project(pose.middle + (cell_centres(3, 3) - 1) * _REACH / 2) - middle
     reach = np.minimum(reach, 2 * np.abs(ground).max(axis=0) + 2 * pose.cell_pixels)
     low = np.clip(middle - reach, 0, size - 1).astype(int)
-    high = np.clip(middle + reach, low + 1, size).astype(int)
+    return low, np.clip(middle + reach, low + 1, size).astype(int)
+
+
+def _feet(image: Image, pose: BoardPose) -> tuple[Points, Points]:
+    scale, (low, high) = SPARE_CELL_PIXELS / pose.cell_pixels, searched_box(pose)
     shape = np.maximum(1, np.rint((high - low) * scale / 8)).astype(int) * 8
     part = image[low[1] : high[1], low[0] : high[0]]
     part = np.asarray(cv2.resize(part, tuple(shape), interpolation=cv2.INTER_AREA))

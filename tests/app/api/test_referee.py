@@ -31,7 +31,7 @@ def names(events):
 
 
 def test_its_members_are_these_and_no_others():
-    assert {name for name in dir(Referee()) if name[0] != "_"} == {"board", *METHODS}
+    assert {name for name in dir(Referee()) if name[0] != "_"} == {"board", "seen", *METHODS}
     for name, expected in METHODS.items():
         parameters = inspect.signature(getattr(Referee, name)).parameters.values()
         bare = inspect.Signature([each.replace(annotation=each.empty) for each in parameters])

@@ -12,8 +12,8 @@ from foureyes.engine.quarto.rules import quartos
 from foureyes.games.registry import GAMES
 from foureyes.profiles.wording import Wording
 from foureyes.referee.protocol import Settings
-from foureyes.referee.table import Table
 from tests.app.languages.sources import messages
+from tests.referee.driven import Driven
 from tests.referee.play import TALL_ROW, Players
 from tests.referee.sight import photo_of
 
@@ -75,7 +75,7 @@ def test_french_agrees_in_number_and_leaves_names_and_the_owners_words_alone():
 @pytest.mark.parametrize("game", list(GAMES))
 def test_all_that_is_said_of_a_game_with_faults_is_by_name_in_french_and_has_no_coordinate(game):
     rules, random, shown = GAMES.named(game), Random(3), []
-    table = Table(GAMES, Settings(game, rules.rule_sets[-1], names=("Ann", "Bob")))
+    table = Driven(Settings(game, rules.rule_sets[-1], names=("Ann", "Bob")))
     position = rules.start(rules.rule_sets[-1], 2)
     for turn in range(9):
         wrong = [*position.board]

@@ -1,5 +1,6 @@
 from foureyes.engine.quadroplace.grid import QUADROPLACE
 from foureyes.engine.quarto.grid import QUARTO
+from foureyes.referee import inputs
 
 EMPTY, THREE_TALL = "..../..../..../....", "..../..a./.7../2..."
 
@@ -11,7 +12,7 @@ def with_piece(table, grid, cell, content):
 
 
 def hand(table, piece):
-    table.watcher.do(lambda at: at.hand(QUARTO.contents.index(piece)))
+    table.watcher.apply(inputs.Hand(piece))
 
 
 def its_cell(table):
@@ -97,7 +98,7 @@ def after_a_move_each(live):
 
 def test_an_undo_goes_back_to_the_persons_own_move_and_play_goes_on(live):
     table = after_a_move_each(live)
-    table.watcher.do(lambda at: at.undo(table.opponent.against))
+    table.watcher.apply(inputs.Undo())
     table.show(EMPTY)
     table.show(with_piece(table, QUARTO, "b2", table.watcher.table.referee.hand))
     assert table.named("placed")[-1].fields["player"] == 1

@@ -5,9 +5,7 @@ from contextlib import ExitStack
 import pytest
 
 from foureyes.games.registry import GAMES
-from foureyes.recordings.archive import Archive
-from foureyes.recordings.table import RecordedTable
-from foureyes.referee.protocol import Settings
+from foureyes.recordings.library import Library
 from foureyes.vision.sources.pictures import decode_picture
 from tests.app.conftest import Live
 from tests.app.page.conftest import DESKTOP, SMALL_PHONE, assert_on_one_screen
@@ -24,8 +22,7 @@ def table(painted, tmp_path, monkeypatch):
     monkeypatch.setattr("foureyes.games.quarto.review.REVIEW_SECONDS", 0.05)
     records = tmp_path / "data/records"
     with ExitStack() as stack:
-        kept = RecordedTable(GAMES, Settings(), records)
-        yield Live(stack, None, table=kept, records=records, recorders=[Archive(records)])
+        yield Live(stack, None, library=Library(records))
 
 
 def test_a_family_evening(table, visit, shoot):

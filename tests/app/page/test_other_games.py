@@ -2,6 +2,7 @@ import pytest
 
 from foureyes.engine.quadroplace.grid import QUADROPLACE
 from foureyes.engine.uno_quatro.grid import UNO_QUATRO
+from foureyes.referee import inputs
 from tests.app.page.conftest import PHONE
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -29,7 +30,7 @@ def test_uno_quatro_keeps_a_hand_on_its_own_phone_and_takes_a_pass(live, visit, 
 
     # The table changes under a half-typed hand.
     mine.get_by_label("Type your hand").press_sequentially("R4, ")
-    table.watcher.do(lambda table: table.rename(["Ann", "Bob"]))
+    table.watcher.apply(inputs.Rename(("Ann", "Bob")))
     expect(mine.locator(".player.active")).to_contain_text("Ann")
     mine.keyboard.type("g0")
     expect(mine.get_by_label("Type your hand")).to_have_value("R4, g0")

@@ -3,9 +3,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from foureyes.games.registry import GAMES
-from foureyes.recordings.archive import Archive
-from foureyes.recordings.table import RecordedTable
+from foureyes.recordings.library import Library
 from foureyes.referee.protocol import Settings
 from tests.app.conftest import Live
 from tests.app.page.conftest import PHONE
@@ -14,9 +12,8 @@ from tests.app.page.conftest import PHONE
 @pytest.fixture
 def game(painted, tmp_path):
     records = tmp_path / "data/records"
-    table = RecordedTable(GAMES, records=records)
     with ExitStack() as stack:
-        yield Live(stack, Settings(), table=table, records=records, recorders=[Archive(records)])
+        yield Live(stack, Settings(), library=Library(records))
 
 
 def test_a_report_is_shown_and_then_saved(game, visit, shoot):
@@ -33,4 +30,4 @@ def test_a_report_is_shown_and_then_saved(game, visit, shoot):
         page.get_by_role("button", name="Save the zip").click()
     assert download.value.suggested_filename.endswith("-quarto.zip")
     with zipfile.ZipFile(download.value.path()) as report:
-        assert b'"do": "undo"' in report.read("recording.jsonl")
+        assert b'"do": "undo"' in report.read("record.jsonl")

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
+from foureyes.referee import inputs
 from foureyes.referee.protocol import Settings
 from tests.app.conftest import Live
 from tests.app.painted import GAME
@@ -29,7 +30,7 @@ def test_the_overlay_is_transparent_and_gives_no_strict_line_away(live, visit, s
     expect(page.locator("[data-key=d4]")).to_have_attribute("data-piece", "f")
     assert page.evaluate(_WITHOUT_PIECES) == harmless
 
-    table.watcher.do(lambda table: table.call(2))
+    table.watcher.apply(inputs.Call(2))
     expect(page.locator("#prompt")).to_have_text("Bob has won.")
     expect(page.locator(".wins")).to_have_text(["0", "1"])
     expect(page.locator(".line")).to_have_count(4)

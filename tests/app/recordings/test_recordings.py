@@ -77,17 +77,8 @@ def test_the_views_on_both_sides_of_a_correction_are_kept(folder):
     shown(referee, [*GAME[:3], GAME[2], GAME[2]])
     referee.correct("b2", "f")
     shown(referee, [GAME[2]] * 3)
-    script = [line.get("photo", line["do"]) for line in lines_of(folder / "recording.jsonl")]
-    assert script == [
-        "open",
-        "0000.jpg",
-        "0001.jpg",
-        "0002.jpg",
-        None,
-        "0003.jpg",
-        "correct",
-        "0004.jpg",
-    ]
+    lines = lines_of(folder / "record.jsonl")
+    assert [line["view"] for line in lines if "photo" in line] == [1, 2, 3, 5, 6]
 
 
 def test_a_call_with_a_hand_still_on_the_piece_is_as_good_in_the_replay(folder):
@@ -137,7 +128,7 @@ def test_corners_and_an_undo_are_replayed(folder):
 
 
 def test_a_later_sitting_is_added_under_its_own_settings(won, folder):
-    with (folder / "recording.jsonl").open("a") as script:
+    with (folder / "record.jsonl").open("a") as script:
         script.write('{"do": "se')  # A kill cut it off.
     shown(Referee(rules="anti", record=folder), GAME)
     assert [e["winner"] for e in assert_replays(folder) if e["event"] == "ended"] == [1, 1]
@@ -171,7 +162,7 @@ def test_a_full_disk_is_mentioned_once_and_the_game_goes_on(folder, monkeypatch)
     referee = Referee(record=folder)
     with monkeypatch.context() as patch:
         patch.setattr("pathlib.Path.write_bytes", full)
-        assert names(shown(referee, GAME[:3])) == ["started", "unclear", "placed", "placed"]
+        assert names(shown(referee, GAME[:3])) == ["unclear", "started", "placed", "placed"]
     shown(referee, GAME[3:])
     assert foureyes.replay(folder)[-1]["winner"] == 2
 
@@ -179,17 +170,17 @@ def test_a_full_disk_is_mentioned_once_and_the_game_goes_on(folder, monkeypatch)
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 2', '"version": 3', "newer foureyes"),
-        ("foureyes-recording", "other", "not a foureyes recording"),
-        ('"do": "call"', '"do": "call', "damaged at line 7"),
-        ('"do": "call"', '"do": "dance"', "damaged"),
-        ('"strict"', '"stricter"', "damaged"),
-        ("0001.jpg", "../0001.jpg", "not in the recording"),
+        ('"version":4', '"version":5', "newer foureyes"),
+        ("foureyes-record", "other", "not a foureyes record"),
+        ('"do":"call"', '"do":"call', "damaged at line 11"),
+        ('"do":"call"', '"do":"dance"', "damaged at line 11"),
+        ('"strict":true', '"strict":1', "damaged"),
+        ("0001.jpg", "../0001.jpg", "damaged at line 4"),
         ("0001.jpg", "gone.jpg", "no such file"),
     ],
 )
 def test_a_damaged_recording_gets_one_line(won, folder, run, old, new, cause):
-    script = folder / "recording.jsonl"
+    script = folder / "record.jsonl"
     script.write_text(script.read_text().replace(old, new))
     for flags in ((), ("--check",)):
         outcome = run("replay", folder, *flags)
@@ -207,8 +198,13 @@ def test_who_went_first_is_told_again(folder):
 
 
 def test_a_recording_of_version_1_need_not_have_the_missed_call_at_its_end(folder):
-    shown(Referee(strict=True, record=folder), GAME)
+    shown(referee := Referee(strict=True, record=folder), GAME)
+    referee.finish()
+    (folder / "record.jsonl").unlink()
     script, expected = folder / "recording.jsonl", folder / "expected.jsonl"
+    head = {"format": "foureyes-recording", "version": 2, "do": "open", "resumed": False}
+    photos = [{"do": "see", "photo": f"{n:04}.jpg", "seconds": None} for n in range(len(GAME))]
+    script.write_text("\n".join(map(json.dumps, [head | {"settings": {"strict": True}}, *photos])))
     lines = expected.read_text().splitlines(keepends=True)
     expected.write_text("".join(line for line in lines if "missed_call" not in line))
     with pytest.raises(AssertionError, match="missed_call"):

@@ -3,19 +3,22 @@ import shutil
 import zipfile
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 
 import foureyes
 from foureyes.calibration.profile import Profile
+from foureyes.games.registry import GAMES
 from foureyes.profiles import store
-from foureyes.recordings import archive
+from foureyes.recordings import keeper
 from foureyes.testing import assert_replays
 from foureyes.vision.sources.pictures import decode_picture
 from tests.app.api.test_referee import GAME
 from tests.app.painted import save
 
 FIXTURES = Path(__file__).parents[3] / "fixtures"
+SEQUENCE = FIXTURES / "sequences/quarto-fault"
 WATCH = ("watch", "--no-browser", "--port", "0", "--json", "--camera")
 
 
@@ -25,13 +28,13 @@ def apart(monkeypatch, tmp_path):
     monkeypatch.setattr("foureyes.live.voice.speech_program", lambda: None)
     monkeypatch.setattr("foureyes.live.feeds.Playback._wait_for", lambda self, frame: 0)
     records = tmp_path / "data/records"
-    monkeypatch.setattr("foureyes.refereeing.pipeline.records_folder", lambda: records)
+    monkeypatch.setattr("foureyes.recordings.folders.records_folder", lambda: records)
 
 
 @pytest.fixture
 def play(painted, run, tmp_path, monkeypatch):
     # A painted picture names its game in a corner, far from the table.
-    monkeypatch.setattr(archive, "only_the_table", lambda image, view: image)
+    monkeypatch.setattr(keeper, "only_the_table", lambda image, view: image)
 
     def play(boards, *flags):
         shutil.rmtree(tmp_path / "photos", ignore_errors=True)
@@ -43,7 +46,7 @@ def play(painted, run, tmp_path, monkeypatch):
 
 
 def test_a_report_of_a_rendered_game_replays_and_holds_no_path(run, tmp_path):
-    live = run(*WATCH, FIXTURES / "sequences/quarto-fault").lines
+    live = run(*WATCH, SEQUENCE).lines
     outcome = run("report")
     (path,) = tmp_path.glob("foureyes-report-*-quarto.zip")
     assert (outcome.status, "7 photos" in outcome.out, path.name in outcome.out) == (0, True, True)
@@ -53,7 +56,20 @@ def test_a_report_of_a_rendered_game_replays_and_holds_no_path(run, tmp_path):
         about, photo = json.loads(report.read("report.json")), report.read("0000.jpg")
     assert not any(str(where).encode() in everything for where in (tmp_path, FIXTURES))
     assert (about["settings"]["rules"], about["versions"]["numpy"]) == ("standard", np.__version__)
-    assert (decode_picture(photo).image[:, :4] == 128).all()
+    assert decode_picture(photo).image.shape == cv2.imread(str(SEQUENCE / "00.jpg")).shape
+
+
+@pytest.mark.parametrize("game", ["quarto", "uno-quatro"])
+def test_a_kept_photo_is_grey_far_from_the_board_and_reads_the_same_with_its_spares(game):
+    reader = GAMES.reader(game)
+    picture = cv2.imread(str(GAMES.folder(game) / "demo/03.jpg"))
+    wide = cv2.copyMakeBorder(picture, 0, 0, 300, 300, cv2.BORDER_CONSTANT, value=(90, 110, 120))
+    view = reader.read(wide, spares=True)
+    kept = keeper.only_the_table(wide, view)
+    again = reader.read(kept, after=view, spares=True)
+    assert (kept[:, :4] == 128).all()
+    assert again.board == view.board
+    assert not view.spares or len(again.spares.points) == len(view.spares.points)
 
 
 def test_the_last_game_is_not_the_empty_board_after_it(play, run):
@@ -69,13 +85,13 @@ def test_with_photos_turned_off_a_report_holds_the_record(play, run):
     play(GAME, "--no-photos")
     assert not Path("data/photos").exists()
     made = run("report", "--json").lines[0]
-    assert made["files"] == ["report.json", "record.jsonl"]
+    assert made["files"] == ["report.json", "record.jsonl", "expected.jsonl"]
     assert foureyes.replay(made["path"])[-1]["winner"] == 2
 
 
 def test_photos_keep_to_their_limit_and_the_newest_stay(play, run, monkeypatch):
-    monkeypatch.setattr(archive, "MOST_BYTES", 100_000)
-    monkeypatch.setattr(archive, "MOST_BYTES_A_GAME", 40_000)
+    monkeypatch.setattr(keeper, "MOST_BYTES", 100_000)
+    monkeypatch.setattr(keeper, "MOST_BYTES_A_GAME", 40_000)
     for _ in range(4):
         play(GAME)
     kept = [path.stat().st_size for path in Path("data/photos").glob("*/*")]
@@ -88,7 +104,7 @@ def test_a_record_resumed_from_elsewhere_leaves_its_neighbours_alone(play, monke
     Path("home/games").mkdir(parents=True)
     record = shutil.move(next(Path("data/records").glob("*.jsonl")), "home/games")
     mine = [save(Path(root, "photos/holiday/0.png"), GAME[0]) for root in ("home", "data")]
-    monkeypatch.setattr(archive, "MOST_BYTES", 0)
+    monkeypatch.setattr(keeper, "MOST_BYTES", 0)
     play(GAME[2:], "--resume", record)
     assert all(photo.exists() for photo in mine)
     assert [folder.name for folder in Path("home/photos").iterdir()] == ["holiday"]
@@ -107,7 +123,7 @@ def test_a_record_resumed_from_elsewhere_leaves_its_neighbours_alone(play, monke
 def test_a_mistake_gets_one_line(run, arguments, cause):
     with zipfile.ZipFile("other.zip", "w") as other, zipfile.ZipFile("newer.zip", "w") as newer:
         other.writestr("holiday.txt", "sun")
-        newer.writestr("report.json", '{"format": "foureyes-report", "version": 2}')
+        newer.writestr("report.json", '{"format": "foureyes-report", "version": 3}')
     outcome = run(*arguments)
     assert (outcome.status, outcome.err.count("\n"), cause in outcome.err) == (2, 1, True)
 

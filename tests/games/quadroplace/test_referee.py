@@ -7,10 +7,9 @@ import pytest
 from foureyes.engine.errors import InputError
 from foureyes.engine.quadroplace.grid import QUADROPLACE
 from foureyes.engine.quadroplace.rules import DARK, LIGHT
-from foureyes.games.registry import GAMES
 from foureyes.referee.protocol import Settings
-from foureyes.referee.table import Table
 from tests.engine.quadroplace.boards import DARK_HOME, LIGHT_HOME, board_of, cells
+from tests.referee.driven import Driven
 from tests.referee.sight import photo_of
 
 CORNER, CENTRE = "a1 h8 a2 h7 b1 a8 b2", "c3 h8 c4 h7 d3 a8 d4"
@@ -22,7 +21,7 @@ class Photos:
     """A table that is shown a photo after each touch."""
 
     def __init__(self, rules="easy", dark="", light="", *, records=None, **options):
-        self.table = Table(GAMES, Settings("quadroplace", rules, options=options), records)
+        self.table = Driven(Settings("quadroplace", rules, options=options), records)
         self.board, self.frame, self.seconds = list(board_of(dark, light)), -1, 0.0
         self.before = None
         self.started = self.touch()
@@ -72,7 +71,7 @@ def test_whoever_places_first_is_player_one():
 
 
 def test_a_first_piece_of_doubtful_colour_is_settled_by_the_second():
-    table, (first, second) = Table(GAMES, Settings("quadroplace")), cells("c3 f6")
+    table, (first, second) = Driven(Settings("quadroplace")), cells("c3 f6")
     table.see(photo_of(QUADROPLACE, board_of()), 0)
     table.see(photo_of(QUADROPLACE, board_of("c3"), cells={first: ({DARK: 0.6, LIGHT: 0.4}, 1)}), 1)
     said = table.see(photo_of(QUADROPLACE, board_of("f6", "c3")), 2)
@@ -310,7 +309,7 @@ def test_a_match_is_resumed_from_its_record(tmp_path):
     photos.place("d4 c4 a8 e4 b8 d5 h8 d3", first=LIGHT)
     assert photos.touch(off="d4") == ["captured"]
     played = photos.table.referee
-    assert Table.resume(GAMES, photos.table.suspend()).referee == played
+    assert Driven.resume(photos.table.suspend()).referee == played
 
 
 def test_play_that_goes_on_past_a_wrong_turn_is_followed_after_one_warning():
@@ -365,7 +364,7 @@ def test_a_restart_in_mid_turn_keeps_the_time_of_that_turn(tmp_path):
     photos.place("a1 h8")
     photos.table.wait(9, photos.seconds + 42)
     photos.table.suspend()
-    assert Table.resume(GAMES, tmp_path).state()["details"]["clocks"] == [42, 1]
+    assert Driven.resume(tmp_path).state()["details"]["clocks"] == [42, 1]
 
 
 def test_a_rematch_begun_with_a_won_round_on_the_board_starts_from_nothing():

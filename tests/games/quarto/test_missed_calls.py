@@ -5,9 +5,8 @@ import json
 import pytest
 
 from foureyes.games.quarto.referee import PATIENCE
-from foureyes.games.registry import GAMES
-from foureyes.referee.hindsight import with_hindsight
-from foureyes.referee.records import read_played, recorded_events
+from foureyes.referee.story import with_hindsight
+from tests.referee.driven import recorded_events, stored_game
 from tests.referee.play import DRAWN, TALL_ROW, Players, names, only
 
 ROW = ["a4", "b4", "c4", "d4"]
@@ -47,7 +46,7 @@ def test_a_quarto_that_nobody_called_is_told_however_the_game_ends(tmp_path, mod
     assert "guessed" not in missed
     assert only(said, "ended")["winner"] == (1 if mode == "family" else None)
     assert only(with_hindsight(said), "missed_call") == missed
-    for played in (players.table.previous, read_played(GAMES, record)):
+    for played in (players.table.previous, stored_game(record)):
         assert ([call.move for call in played.missed_calls], len(played.moves)) == ([5], 5)
 
 
@@ -55,9 +54,9 @@ def test_a_lapsed_quarto_is_remembered_with_its_move_and_an_undone_claim_is_not(
     players = Players(strict=True)
     players.play(*TALL_ROW)
     players.table.call(2)
-    assert len(players.table.played().missed_calls) == 1
+    assert len(players.table.game.missed_calls) == 1
     players.table.undo()
-    assert players.table.played().missed_calls == []
+    assert players.table.game.missed_calls == ()
     players.play("b1=1", "c2=4")
     players.table.finish()
     assert [call.move for call in players.table.previous.missed_calls] == [5]
@@ -118,7 +117,7 @@ def test_neither_the_state_nor_the_record_gives_a_live_line_away(tmp_path, mode)
         players = Players(records=tmp_path / last[-1], **{mode: True})
         players.play(*TALL_ROW[:4], last)
         state = players.table.state()
-        events = recorded_events(GAMES, players.table.record_path)
+        events = recorded_events(players.table.record_path)
         shown = [state[key] for key in ("prompt", "line", "buttons", "question", "wins", "over")]
         return json.dumps([shown, names(events), events[-1].fields["winner"]])
 

@@ -126,7 +126,8 @@ def test_for_points_a_claimed_line_scores_for_the_caller_and_play_goes_on():
 def test_a_doubtful_quarto_is_asked_about_and_a_better_view_drops_it():
     players = before_the_win()
     events = players.photo("d4=c", reads=MISREAD)
-    assert only(events, "question") == {"options": ["Yes", "No"], "cells": ROW}
+    asked = {"options": ["Yes", "No"], "cells": ROW, "question": players.table.game.question.id}
+    assert only(events, "question") == asked
     assert (
         events[-1].message
         == "Are the pieces in the row along the far edge (a4, b4, c4, d4) all tall?"

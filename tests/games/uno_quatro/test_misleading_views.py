@@ -117,7 +117,7 @@ def test_a_tile_that_is_held_over_a_column_is_one_move_once_it_has_fallen():
 def test_after_many_unseen_moves_it_may_be_the_turn_of_any_of_three_players():
     game = Game("", players=3)
     game.show("r1 r2 r3")
-    beam = game.table._sitting.tracker.beam
+    beam = game.table.judge.tracker.beam
     assert {held.referee.player for held in beam if held.board == board("r1 r2 r3")} == {1, 2, 3}
 
 

@@ -8,11 +8,10 @@ from foureyes.engine.uno_quatro.grid import UNO_QUATRO
 from foureyes.engine.uno_quatro.notation import parse_tile
 from foureyes.engine.uno_quatro.playthrough import random_boards
 from foureyes.engine.uno_quatro.tray import floating_tiles
-from foureyes.games.registry import GAMES
-from foureyes.referee.hindsight import with_hindsight
 from foureyes.referee.protocol import Settings
-from foureyes.referee.table import Table
+from foureyes.referee.story import with_hindsight
 from tests.engine.uno_quatro.trays import board, spelt
+from tests.referee.driven import Driven
 from tests.referee.sight import photo_of
 
 START = "g1 . . . y5/r1 . b2 . y0"
@@ -26,7 +25,7 @@ class Game:
     """Photos of a tray, shown one by one."""
 
     def __init__(self, start=START, records=None, **settings):
-        self.table, self.said = Table(GAMES, Settings("uno-quatro", **settings), records), []
+        self.table, self.said = Driven(Settings("uno-quatro", **settings), records), []
         self.before = None
         self.show(start)
 
@@ -286,7 +285,7 @@ def test_a_record_rebuilds_the_game(tmp_path):
     for number, photo in enumerate(random_boards(3)):
         game.table.see(photo_of(UNO_QUATRO, photo), number, photo=True)
     played = game.table.referee
-    resumed = Table.resume(GAMES, game.table.suspend()).referee
+    resumed = Driven.resume(game.table.suspend()).referee
     assert resumed == played
     assert resumed.board == photo
 

@@ -1,4 +1,3 @@
-import json
 from dataclasses import replace
 
 import numpy as np
@@ -6,7 +5,7 @@ import pytest
 
 from foureyes.engine.observation import Observation, Visit
 from foureyes.games.registry import GAMES
-from foureyes.recordings.cues import cues_of, observation_with
+from foureyes.recordings.observations import packed, unpacked, with_reading
 from tests.app.painted import CORNERS
 from tests.referee.sight import reading_of
 
@@ -19,9 +18,10 @@ def test_cues_fit_a_photo_that_is_read_from_another_side(quarters):
     visit = Visit(0.9, None, np.array([0.5] + [np.inf] * 15), np.arange(16) / 10)
     live = replace(reading_of(GRID, BOARD), corners=CORNERS)
     seen = Observation(live, watched=True, visit=visit, covered=np.arange(16) < 2, handed=3)
-    stored = json.loads(json.dumps(cues_of(seen), allow_nan=False)) | {"from the future": 1}
+    stored = unpacked(packed(seen))
+    assert stored.reading.probabilities == pytest.approx(live.probabilities, rel=0.1)
     turned = reading_of(GRID, BOARD, quarters=quarters)
-    again = observation_with(replace(turned, corners=np.roll(CORNERS, -quarters, axis=0)), stored)
+    again = with_reading(stored, replace(turned, corners=np.roll(CORNERS, -quarters, axis=0)))
     assert np.array_equal(again.reading.probabilities, live.probabilities)
     assert (again.watched, again.handed, again.changed) == (True, 3, None)
     assert (again.visit.hand, again.visit.side, again.visit.nearest.argmin()) == (0.9, None, 0)

@@ -1,0 +1,198 @@
+"""The games that a user has stored: a folder of records, and beside it a folder of photos."""
+
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from foureyes.engine.errors import InputError
+from foureyes.engine.wording import phrase
+from foureyes.recordings.folders import make_private, size_of
+from foureyes.recordings.listing import Summary, summary_of
+from foureyes.recordings.log import SUFFIX, RecordError
+from foureyes.recordings.log_file import Claim, LogFile
+from foureyes.recordings.reading import contents, is_recording, lines_of, logs_in, read_record
+from foureyes.recordings.stored import Stored, is_written_game, read_written
+from foureyes.recordings.unpacking import is_report, unpacked
+
+OnDamage = Callable[[InputError], None]
+
+IMPORTED = "imported"
+"""A file of this name marks a game's photos as an import's, which no limit removes."""
+
+
+@dataclass(frozen=True)
+class Library:
+    records: Path
+
+    def make_private(self) -> None:
+        """Make the folders if need be. Raises `OSError`."""
+        make_private(self.records.parent)
+        make_private(self.records)
+
+    def photos_of(self, record: Path) -> Path:
+        """They are kept here, wherever the record is."""
+        return self.records.parent / "photos" / record.stem
+
+    def new_file(self) -> LogFile:
+        """It is named after its game when it is first saved, unless it takes up a record."""
+        file = LogFile(lambda: self._free_paths(file))
+        return file
+
+    def path_named(self, name: Path) -> Path:
+        """A file or a folder, or else the record with that id."""
+        for path in (name, self.records / name, self.records / f"{name}{SUFFIX}"):
+            with suppress(OSError):
+                if path.exists():
+                    return path
+        raise InputError(f"there is no record called {name}, here or in {self.records}")
+
+    def path_of(self, id: str) -> Path:
+        """An id may come from a browser, so it names no file outside the library."""
+        if path := next((path for path in self._paths() if path.stem == id), None):
+            return path
+        raise InputError(phrase("that game is no longer stored"))
+
+    def get(self, id: str) -> Stored:
+        return self.read(self.path_of(id))
+
+    def read(self, record: Path, photos: Path | None = None) -> Stored:
+        photos = photos or self.photos_of(record)
+        return Stored.of(read_record(record, photos).whole().log, record, photos)
+
+    def summaries(self, on_damage: OnDamage = lambda _: None) -> list[Summary]:
+        """Oldest first, with the empty games, and with those that are damaged in part."""
+        found = []
+        for path in self._paths():
+            try:
+                found.append(summary_of(path))
+            except RecordError as error:
+                # A kill can leave a file with no whole line, in which nothing had been announced.
+                with suppress(RecordError):
+                    if not lines_of(contents(path)):
+                        continue
+                on_damage(error)
+        return sorted(found, key=lambda summary: summary.order)
+
+    def rows(
+        self, on_damage: OnDamage = lambda _: None, most: int | None = None
+    ) -> list[dict[str, Any]]:
+        """The whole games that have moves, or the `most` latest of them, oldest first."""
+        rows = []
+        for summary in self.summaries(on_damage):
+            if summary.damage:
+                on_damage(summary.damage)
+            elif summary.row["moves"]:
+                rows.append(summary.row)
+        return rows[-most:] if most else rows
+
+    def games(self, on_damage: OnDamage = lambda _: None, most: int | None = None) -> list[Stored]:
+        """Those of `rows`, read in full."""
+        games = []
+        for row in self.rows(on_damage, most):
+            try:
+                games.append(self.read(self.records / f"{row['id']}{SUFFIX}"))
+            except RecordError as error:
+                on_damage(error)
+        return games
+
+    def by_interest(self, *, resuming: bool = False) -> list[Path]:
+        """The last played first, but those with no move last: clearing a board begins such a game.
+
+        For `resuming`, imports are left out, and what people have chosen counts as a move does.
+        """
+
+        def interest(each: Summary) -> tuple[Any, ...]:
+            begun = each.row["moves"] or each.damage or (resuming and each.chosen)
+            return bool(begun), each.played, each.order
+
+        summaries = (each for each in self.summaries() if not (resuming and each.source))
+        return [each.path for each in sorted(summaries, key=interest, reverse=True)]
+
+    def last(self) -> Stored | None:
+        """The last game with moves, if there is one, or else the last with none."""
+        return next(map(self.read, self.by_interest()), None)
+
+    @contextmanager
+    def opened(self, name: Path | str | None = None) -> Iterator[list[Stored]]:
+        """The games of an id, a record, a recording, a report or a written game: one at least.
+
+        Of a folder of records, by default this one, it gives the last. A report's photos can be
+        read for as long as the block lasts.
+        """
+        path = self.path_named(Path(name)) if name else self.records
+        if is_report(path):
+            with unpacked(path) as folder:
+                yield self._recorded(folder, path)
+        elif is_recording(path):
+            yield self._recorded(path, path)
+        elif is_written_game(path):
+            yield read_written(path)
+        elif path.is_file():
+            yield [self.read(path)]
+        elif last := Library(path).by_interest():
+            yield [self.read(last[0])]
+        else:
+            raise InputError(phrase("there is no stored game in {path}", path=str(path)))
+
+    def delete(self, id: str) -> None:
+        """With its photos. Raises `InputError` while a table has it open."""
+        claim = Claim(path := self.path_of(id))
+        try:
+            if not claim.take():
+                raise InputError(phrase("that game is still in play"))
+            path.unlink()
+            path.with_name(f"{path.name}.damaged").unlink(missing_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot delete {path}: {error.strerror}") from None
+        finally:
+            claim.release()
+        shutil.rmtree(self.photos_of(path), ignore_errors=True)
+
+    def photo_bytes(self) -> int:
+        return sum(map(size_of, self._photo_folders()))
+
+    def delete_photos(self) -> None:
+        """Of every game, imported ones too."""
+        for folder in self._photo_folders():
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def trim_photos(self, room: int, *, sparing: Path) -> None:
+        """Delete the oldest games' photos, until the rest fit in `room` bytes."""
+        folders = (f for f in self._photo_folders() if f != sparing and not (f / IMPORTED).exists())
+        for folder in sorted(folders, key=lambda each: each.stat().st_mtime_ns, reverse=True):
+            room -= size_of(folder)
+            if room < 0:
+                shutil.rmtree(folder, ignore_errors=True)
+
+    def _paths(self) -> list[Path]:
+        return [path for path in self.records.glob(f"*{SUFFIX}") if path.is_file()]
+
+    def _photo_folders(self) -> list[Path]:
+        """Whatever else a person has put beside them is not ours to delete."""
+        folders = (self.records.parent / "photos").glob("*")
+        return [
+            folder
+            for folder in folders
+            if folder.is_dir() and any(folder.glob("[0-9][0-9][0-9][0-9].jpg"))
+        ]
+
+    def _free_paths(self, file: LogFile) -> Iterable[Path]:
+        self.make_private()
+        assert file.log.game
+        stem = f"{file.log.head.started:%Y-%m-%d-%H%M%S}-{file.log.game.grid.game}"
+        names = (f"{stem}{f'_{number}' if number > 1 else ''}{SUFFIX}" for number in count(1))
+        return (self.records / name for name in names)
+
+    def _recorded(self, folder: Path, name: Path) -> list[Stored]:
+        games = [*map(partial(self.read, photos=folder), logs_in(folder))]
+        if not games:
+            raise InputError(
+                f"{name} is an older recording, which holds no record: "
+                f"`foureyes replay {name} --save` makes one"
+            )
+        return [each for each in games if each.game.moves] or games[-1:]
