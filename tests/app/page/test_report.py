@@ -30,4 +30,4 @@ def test_a_report_is_shown_and_then_saved(game, visit, shoot):
         page.get_by_role("button", name="Save the zip").click()
     assert download.value.suggested_filename.endswith("-quarto.zip")
     with zipfile.ZipFile(download.value.path()) as report:
-        assert b'"do": "undo"' in report.read("record.jsonl")
+        assert b'"do":"undo"' in report.read("record.jsonl")
