@@ -27,6 +27,8 @@ class Photo(Struct, frozen=True):
     """In pixels: the centres of the game's corner cells, clockwise from its first cell."""
     clear: bool = True
     """No hand is by the board."""
+    whole: bool = False
+    """It shows all that the camera saw. Otherwise what is far from the board is grey."""
 
 
 class Act(Struct, frozen=True, omit_defaults=True):

@@ -302,6 +302,7 @@ def _begun(games: Games, headings: dict[str, str], given: Settings) -> History:
     settings = Settings(None, headings.get("rules", given.rules), False, players, (), options)
     settings = settled(game, settings.in_mode(headings.get("mode", given.mode)))
     names = [headings.get(f"player{n}", "") for n in range(1, (settings.players or 0) + 1)]
+    names = names if named else [*given.names]
     setup = Setup(
         game, replace(settings, names=checked_names(names)), games.referee(game.grid.game)
     )

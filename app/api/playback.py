@@ -123,6 +123,7 @@ class Playback:
             acts = tuple(structs.replace(act, frame=given.frame) for act in game.acts)
             faults = tuple(replace(said, frame=given.frame) for said in game.faults)
             game = structs.replace(game, acts=acts, faults=faults)
+        arrangement = structs.replace(arrangement, kept=dict(self.session.table.kept))
         given = structs.replace(given, arrangement=arrangement, game=game)
         if given.seen:
             # The settings say which game to look for.

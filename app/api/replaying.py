@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -57,7 +57,9 @@ class Replay:
     corrections: bool = True
     """Whether the corrections in a recording are made again."""
     library: Library | None = None
-    """Where the games are stored, with all their photos."""
+    """Where the games are stored, with no limit on their photos."""
+    photos: bool = True
+    """Whether they are stored with photos."""
     errors: list[InputError] = field(default_factory=list, init=False)
     board_missing: bool = field(default=False, init=False)
     """No board was found in some photo, or in the whole of a video."""
@@ -71,8 +73,7 @@ class Replay:
 
     def _games(self) -> Iterator[Event]:
         reworded = self.choice.wording.event
-        with suppress(InputError):  # What is no id is left to name its own trouble.
-            self.path = Library(folders.records_folder()).path_named(self.path)
+        self.path = Library(folders.records_folder()).path_or_itself(self.path)
         if is_report(self.path):
             return self._unpacked()
         if is_recording(self.path):
@@ -80,9 +81,9 @@ class Replay:
         if is_written_game(self.path):
             return map(reworded, self._written())
         if not is_record(self.path):
-            return map(reworded, story.with_hindsight(self._refereed()))
-        if self.calls:
-            raise InputError("a record already holds its calls")
+            return map(reworded, story.with_hindsight(self._filmed()))
+        if self.calls or self.settings.names:
+            raise InputError("a record already holds its calls and its names")
         record = read_record(self.path)
         self.errors += [record.damage] if record.damage else []
         return map(reworded, record.announced())
@@ -113,20 +114,25 @@ class Replay:
     def _session(self) -> "Session":
         from foureyes.refereeing.session import Session
 
-        return Session(
+        session = Session(
             self.choice.settings(self.settings),
             profile=self.choice.profile,
             corners=self.corners,
             library=self.library,
             limited=False,
         )
+        session.keep_photos(self.photos)
+        return session
 
-    def _refereed(self) -> Iterator[Event]:
+    def _filmed(self) -> Iterator[Event]:
+        with closing(self._session()) as session:
+            yield from self._refereed(session)
+
+    def _refereed(self, session: "Session") -> Iterator[Event]:
         from foureyes.refereeing.sequence import open_game
         from foureyes.vision.reading.view import NoBoard
 
-        session, unread = self._session(), deque[Event]()
-        table = session.table
+        table, unread = session.table, deque[Event]()
 
         def note_error(index: int, error: InputError) -> None:
             self.errors.append(error)
@@ -157,7 +163,6 @@ class Replay:
         yield from _drained(unread, None if source.photos else seconds)
         yield from _called(session, [replace(call, frame=0) for call in calls], index, seconds)
         yield from session.apply(inputs.Finish())
-        session.close()
 
     def _heard_calls(self, source: "Source") -> list[Call]:
         if source.photos or not (self.sound and self.settings.awaits_calls):

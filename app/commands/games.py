@@ -32,6 +32,7 @@ def games(
       foureyes games --csv > games.csv
       foureyes games --export 2026-05-01-193000-quarto > game.txt
     """
+    from foureyes.api.importing import games_in
     from foureyes.recordings import listing
     from foureyes.recordings.folders import records_folder
     from foureyes.recordings.library import Library
@@ -42,7 +43,7 @@ def games(
         raise InputError("choose one of --csv, --json and --export")
     library = Library(records_folder())
     if export:
-        with library.opened(export) as found:
+        with games_in(library, export) as found:
             _write("\n".join(written(GAMES, each.game, each.started) for each in found))
         return
     damaged: list[InputError] = []

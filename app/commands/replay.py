@@ -27,9 +27,10 @@ from foureyes.commands.options import (
     speak,
 )
 from foureyes.engine.errors import InputError
-from foureyes.engine.wording import joined, phrase
+from foureyes.engine.wording import joined, phrase, plural
 
 if TYPE_CHECKING:
+    from foureyes.api.importing import Import
     from foureyes.api.replaying import Replay
     from foureyes.referee.events import Event
     from foureyes.vision.sources.frames import Frame, Source
@@ -37,7 +38,7 @@ if TYPE_CHECKING:
 
 def replay(
     source: Annotated[
-        Path, typer.Argument(help="Photos, a video, a record, a written game or a report.")
+        Path, typer.Argument(help="Photos, a video, an id, a record, a written game or a report.")
     ],
     game: GameOption = None,
     rules: RulesOption = None,
@@ -54,6 +55,12 @@ def replay(
     time_limit: TimeLimitOption = None,
     corners: CornersOption = None,
     profile: ProfileOption = None,
+    name: Annotated[
+        list[str] | None, typer.Option(metavar="TEXT", help="A player's name. Repeat it, in order.")
+    ] = None,
+    save: Annotated[
+        bool, typer.Option("--save", help="Also store each game, with its photos, and list them.")
+    ] = False,
     check: Annotated[
         bool,
         typer.Option("--check", help="Exit with 3 if a recording is not refereed as recorded."),
@@ -69,17 +76,24 @@ def replay(
     \b
     Examples:
       foureyes replay photos/
+      foureyes replay evening.mp4 --save --name Ann --name Bob
       foureyes replay game.mp4 --rules squares --json
       foureyes replay photos/ --strict --call 9:2
       foureyes replay club-night/ --check
     """
+    from foureyes.api.importing import Import, no_game_in
     from foureyes.api.replaying import Call, Replay
     from foureyes.profiles.choice import chosen
+    from foureyes.recordings.folders import records_folder
+    from foureyes.recordings.library import Library
     from foureyes.referee.protocol import Settings
 
+    if check and save:
+        raise InputError("choose one of --check and --save")
+    settings = Settings(game, rules, strict, players, tuple(name or ()), game_options(time_limit))
     run = Replay(
         source,
-        Settings(game, rules, strict, players, options=game_options(time_limit)).in_mode(mode),
+        settings.in_mode(mode),
         [Call(player, frame) for frame, player in map(_parse_call, call or ())],
         chosen(profile, game, speak(lang, as_json)),
         corners=parse_corners(corners),
@@ -88,10 +102,16 @@ def replay(
     )
     if check:
         raise typer.Exit(_check(run, as_json))
-    for said in run:
+    job = Import(run, Library(records_folder()))
+    for said in job if save else run:
         print_event(said, as_json)
+    if job.games:
+        _print_stored(job, as_json)
     for error in run.errors:
         terminal.complain(error)
+    if save and not (job.games or run.errors):
+        terminal.complain(no_game_in(source.name))
+        raise typer.Exit(terminal.NO_BOARD)
     if run.errors or run.board_missing:
         raise typer.Exit(terminal.BAD_INPUT if run.errors else terminal.NO_BOARD)
 
@@ -101,10 +121,41 @@ def print_event(said: "Event", as_json: bool) -> None:
     if as_json:
         terminal.say_json(said.to_json())
     elif "error" not in said.fields:
-        minutes, seconds = divmod(int(said.seconds or 0), 60)
-        when = said.frame if said.seconds is None else f"{minutes}:{seconds:02}"
+        when = _when(said.frame, said.seconds)
         board = said.fields.get("board") and phrase("Board: {board}", board=said.fields["board"])
         terminal.say(joined([f"{when:>5} ", said.message, board or ""]))
+
+
+def _print_stored(job: "Import", as_json: bool) -> None:
+    """A line for each game: where it is in the source, and then as `games` lists it."""
+    from foureyes.commands.games import line_of
+    from foureyes.recordings.listing import summary_of
+
+    if not as_json:
+        terminal.say()
+    for stored in job.games:
+        assert stored.path
+        row, first, last = summary_of(stored.path).row, stored.game.moves[0], stored.game.moves[-1]
+        if as_json:
+            times = [act.seconds and round(act.seconds, 3) for act in (first, last)]
+            where = {"frame": first.frame, "seconds": times[0], "until": times[1]}
+            terminal.say_json({"event": "stored", **where, **row})
+        else:
+            span = f"{_when(first.frame, first.seconds):>5} - {_when(last.frame, last.seconds):>5}"
+            terminal.say(joined([span, line_of(row)], "  "))
+    if repeats := job.repeats:
+        terminal.note(
+            plural(
+                "{count} game was stored already.", "{count} games were stored already.", repeats
+            )
+        )
+    if any(each.game.guessed or each.game.question for each in job.games):
+        terminal.note(phrase("A question is open: `foureyes games --page` can answer it."))
+
+
+def _when(frame: int, seconds: float | None) -> str:
+    minutes, rest = divmod(int(seconds or 0), 60)
+    return str(frame) if seconds is None else f"{minutes}:{rest:02}"
 
 
 def _with_progress(label: str, frames: "Source") -> Iterator["Frame"]:

@@ -33,11 +33,19 @@ def report(
       foureyes report 2026-05-01-193000-quarto -o wrong-winner.zip
       foureyes replay wrong-winner.zip
     """
+    from foureyes.api.importing import games_in
     from foureyes.recordings.folders import records_folder
     from foureyes.recordings.library import Library
     from foureyes.recordings.report import Report
+    from foureyes.recordings.stored import holds_games
 
-    made = Report.of(Library(records_folder()), game)
+    library = Library(records_folder())
+    if game is None or holds_games(library.path_named(game)):
+        made = Report.of(library, game)
+    else:
+        with games_in(library, game) as found:
+            assert found[-1].path
+            made = Report.of(Library(found[-1].path.parent), found[-1].path)
     path, data = destination(output, made.name), made.zipped()
     path.write_bytes(data)
     if as_json:

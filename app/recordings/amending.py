@@ -30,7 +30,7 @@ def amend(library: Library, id: str, given: Amendment) -> Stored:
         for entry in _entries(log, given):
             file.add(entry)
         try:
-            file.save()
+            file.save_at_once()
         except OSError as error:
             raise InputError(f"cannot write {path}: {error.strerror}") from None
     return Stored.of(file.log, path, library.photos_of(path))

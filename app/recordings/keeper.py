@@ -32,6 +32,9 @@ _MARGIN_FLAT, _MARGIN_UPRIGHT = 2.0, 1.5
 class Keeper(ABC):
     """While the disk refuses, it warns once and keeps trying, even after a game has ended."""
 
+    _keeps_whole = False
+    """Its photos show all that the camera saw."""
+
     def __init__(self) -> None:
         self.file: LogFile | None = None
         """Of the latest game."""
@@ -100,7 +103,14 @@ class Keeper(ABC):
             corners = tuple(map(tuple, shot.view.pose.corners.round(1).tolist()))
             aim = Aim(corners if sight.tapped else None, self._profile(sight, path), sight.searches)
         replace_file(path, jpeg)
-        file.add(Entry(line=0, view=shot.number, photo=shot.photo(path.name), aim=aim))
+        file.add(
+            Entry(
+                line=0,
+                view=shot.number,
+                photo=shot.photo(path.name, whole=self._keeps_whole),
+                aim=aim,
+            )
+        )
         self._sight = file, sight
 
     def _profile(self, sight: Sight, photo: Path) -> str | None:

@@ -1,23 +1,37 @@
 """The games that a user has stored: a folder of records, and beside it a folder of photos."""
 
+import os
 import shutil
+import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
 
+from msgspec import structs
+
 from foureyes.engine.errors import InputError
 from foureyes.engine.wording import phrase
 from foureyes.recordings.folders import make_private, size_of
 from foureyes.recordings.listing import Summary, summary_of
-from foureyes.recordings.log import SUFFIX, RecordError
+from foureyes.recordings.log import SUFFIX, Entry, RecordError, Source, change_between, first_entry
 from foureyes.recordings.log_file import Claim, LogFile
-from foureyes.recordings.reading import contents, is_recording, lines_of, logs_in, read_record
+from foureyes.recordings.reading import (
+    contents,
+    is_record,
+    is_recording,
+    lines_of,
+    logs_in,
+    read_record,
+)
 from foureyes.recordings.stored import Stored, is_written_game, read_written
 from foureyes.recordings.unpacking import is_report, unpacked
+from foureyes.referee.evening import Evening
+from foureyes.referee.protocol import Settings
 
 OnDamage = Callable[[InputError], None]
 
@@ -43,12 +57,18 @@ class Library:
         file = LogFile(lambda: self._free_paths(file))
         return file
 
-    def path_named(self, name: Path) -> Path:
-        """A file or a folder, or else the record with that id."""
+    def path_or_itself(self, name: Path) -> Path:
+        """A file or a folder, or else the record with that id, if there is one."""
         for path in (name, self.records / name, self.records / f"{name}{SUFFIX}"):
             with suppress(OSError):
                 if path.exists():
                     return path
+        return name
+
+    def path_named(self, name: Path) -> Path:
+        # `Path.exists` raises for a name that is too long.
+        if os.path.exists(path := self.path_or_itself(name)):  # noqa: PTH110
+            return path
         raise InputError(f"there is no record called {name}, here or in {self.records}")
 
     def path_of(self, id: str) -> Path:
@@ -118,11 +138,13 @@ class Library:
         return next(map(self.read, self.by_interest()), None)
 
     @contextmanager
-    def opened(self, name: Path | str | None = None) -> Iterator[list[Stored]]:
+    def opened(
+        self, name: Path | str | None = None, given: Settings | None = None
+    ) -> Iterator[list[Stored]]:
         """The games of an id, a record, a recording, a report or a written game: one at least.
 
         Of a folder of records, by default this one, it gives the last. A report's photos can be
-        read for as long as the block lasts.
+        read for as long as the block lasts. `given` supplies what a written game does not say.
         """
         path = self.path_named(Path(name)) if name else self.records
         if is_report(path):
@@ -131,13 +153,43 @@ class Library:
         elif is_recording(path):
             yield self._recorded(path, path)
         elif is_written_game(path):
-            yield read_written(path)
+            yield read_written(path, given)
         elif path.is_file():
             yield [self.read(path)]
         elif last := Library(path).by_interest():
             yield [self.read(last[0])]
         else:
             raise InputError(phrase("there is no stored game in {path}", path=str(path)))
+
+    def add(self, found: Stored, source: Source, started: datetime | None) -> Stored:
+        """Copy a game from elsewhere, as an import. Raises `InputError`, and then adds nothing."""
+        started = started or datetime.now().replace(microsecond=0)
+        if found.path and is_record(found.path):
+            head, *rest = read_record(found.path, found.photos).log.entries
+        else:
+            head, rest = first_entry(game=change_between(None, found.game)), []
+        with closing(self.new_file()) as file:
+            for entry in (structs.replace(head, source=source, started=started), *rest):
+                file.add(entry)
+            # It is the last game now, whenever it was played. Its score is no live evening's.
+            table = structs.replace(file.log.arrangement, evening=Evening())
+            file.add(Entry(line=0, played=round(time.time(), 3), view=entry.view, table=table))
+            folder = None
+            try:
+                folder = self.photos_of(file.reserve())
+                names = {photo.name for photo in file.log.photos.values()}
+                for photo in found.photos.glob("*.jpg") if found.photos else ():
+                    if photo.name in names:
+                        make_private(folder.parent)
+                        folder.mkdir(exist_ok=True)
+                        (folder / IMPORTED).touch()
+                        shutil.copyfile(photo, folder / photo.name)
+                file.save_at_once()
+            except OSError as error:
+                if folder:
+                    shutil.rmtree(folder, ignore_errors=True)
+                raise InputError(f"cannot save in {self.records}: {error.strerror}") from None
+        return Stored.of(file.log, file.path, folder)
 
     def delete(self, id: str) -> None:
         """With its photos. Raises `InputError` while a table has it open."""
@@ -150,7 +202,7 @@ class Library:
         except OSError as error:
             raise InputError(f"cannot delete {path}: {error.strerror}") from None
         finally:
-            claim.release()
+            claim.close()
         shutil.rmtree(self.photos_of(path), ignore_errors=True)
 
     def photo_bytes(self) -> int:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import secrets
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -157,6 +158,12 @@ class Log:
         begun = entry.input.arrangement if isinstance(entry.input, Begin) else None
         self.arrangement = entry.table or begun or self.arrangement
         self.entries.append(entry)
+
+
+def first_entry(**fields: Any) -> Entry:
+    """Of a game that begins now."""
+    key, started = secrets.token_hex(8), datetime.now().replace(microsecond=0)
+    return Entry(format=FORMAT, version=VERSION, key=key, started=started, line=1, **fields)
 
 
 def change_between(before: Game | None, game: Game) -> Change | None:

@@ -34,7 +34,7 @@ class Claim:
             return False
         return True
 
-    def release(self) -> None:
+    def close(self) -> None:
         if self._lock.is_locked:
             with suppress(OSError):  # Windows refuses, and then releasing removes it.
                 self._marker.unlink()
@@ -49,7 +49,7 @@ def is_in_play(path: Path) -> bool:
     except OSError:
         return False
     finally:
-        claim.release()
+        claim.close()
 
 
 class InPlayError(RecordError):
@@ -110,10 +110,19 @@ class LogFile:
                 os.fsync(file.fileno())
         self._saved, self._stamp = len(self._wanted), _stamp(path)
 
+    def reserve(self) -> Path:
+        """Choose and claim its file, which need not be written yet. Raises `OSError`."""
+        return self._file()[0]
+
+    def save_at_once(self) -> None:
+        """All of it or, after an `OSError` or a kill, nothing new."""
+        self._tidy(self.reserve(), b"", damaged=False)
+        self._saved = len(self._wanted)
+
     def close(self) -> None:
         """Let another program take the game up."""
         if self._claim:
-            self._claim.release()
+            self._claim.close()
         self._claim = None
 
     def _file(self) -> tuple[Path, int]:

@@ -24,6 +24,8 @@ ANNOUNCED = "events.jsonl"
 class RecordingKeeper(Keeper):
     """It adds to what the folder holds. Raises `InputError` if another table is doing so."""
 
+    _keeps_whole = True
+
     def __init__(self, folder: Path) -> None:
         super().__init__()
         self.folder = folder
@@ -55,7 +57,7 @@ class RecordingKeeper(Keeper):
         try:
             super().close()
         finally:
-            self._claim.release()
+            self._claim.close()
             self._is_open = False
 
     def _open(self) -> None:
@@ -90,7 +92,7 @@ class RecordingKeeper(Keeper):
         """One frame can end a game and begin the next. Both logs then name one photo."""
         earlier = (log.photos.get(shot.number) for log in self._logs[-2:-1] if log is not file.log)
         if (photo := next(earlier, None)) and self._sight and self._sight[1] is shot.sight:
-            file.add(Entry(line=0, view=shot.number, photo=shot.photo(photo.name)))
+            file.add(Entry(line=0, view=shot.number, photo=shot.photo(photo.name, whole=True)))
             return
         jpeg = encode_jpeg(shot.frame.image)
         leave_room(self.folder, len(jpeg))

@@ -43,18 +43,20 @@ class Report:
         """Of anything that `Library.opened` takes, or by default of the last game."""
         path = library.path_named(Path(name)) if name else _last_game(library)
         if is_record(path):
-            return cls._of(path, library.photos_of(path), path.stem, cropped=True)
+            return cls._of(path, library.photos_of(path), path.stem)
         with library.opened(path) as games:
             assert games[-1].path
-            return cls._of(games[-1].path, games[-1].photos, path.stem, cropped=False)
+            return cls._of(games[-1].path, games[-1].photos, path.stem)
 
     @classmethod
-    def _of(cls, record: Path, folder: Path | None, stem: str, *, cropped: bool) -> "Report":
+    def _of(cls, record: Path, folder: Path | None, stem: str) -> "Report":
         """A damaged record is taken as it is, since that may be the bug."""
         files, game = {_RECORD if is_record(record) else _WRITTEN: contents(record)}, None
+        whole = False
         with suppress(RecordError):
             found = read_record(record, folder)
             game, names = found.game, [photo.name for photo in found.log.photos.values()]
+            whole = any(photo.whole for photo in found.log.photos.values())
             files[EXPECTED] = json_lines(facts_of([game]))
             if folder and (older := migrations.report_files(files[_RECORD], folder, game)):
                 files, names = files | older, sorted(path.name for path in folder.glob("*.jpg"))
@@ -64,7 +66,7 @@ class Report:
                     data = Path(folder or "", name).read_bytes()
                     files |= {name: data} if (room := room - len(data)) > 0 else {}
         files = {ABOUT: _about(game), **files}
-        return cls(f"foureyes-report-{stem}.zip", files, _what_photos_show(game, cropped))
+        return cls(f"foureyes-report-{stem}.zip", files, _what_photos_show(game, whole))
 
     @property
     def photos(self) -> list[str]:
@@ -96,8 +98,8 @@ def _last_game(library: Library) -> Path:
     return summaries[0].path
 
 
-def _what_photos_show(game: Game | None, cropped: bool) -> str:
-    if not cropped:
+def _what_photos_show(game: Game | None, whole: bool) -> str:
+    if whole:
         return phrase("All that the camera saw, people too")
     if game and game.grid.upright:
         return phrase("The tray, and whoever is behind or beside it. The rest is grey")

@@ -49,7 +49,7 @@ def standing_entries(log: Log) -> Iterator[Entry]:
     """Those that an input has made. An ending comes last, or is left out if the game went on."""
     ending = None
     for entry in log.entries:
-        if entry.photo:
+        if not (entry.input or entry.game or entry.events):
             continue
         if entry.game and entry.game.end:
             ending = entry

@@ -1,15 +1,13 @@
 """Turns what a table is given, and what it makes of that, into the entries of each game's log."""
 
-import secrets
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime
 from typing import Any
 
 from msgspec import UNSET, structs
 
-from foureyes.recordings.log import FORMAT, VERSION, Entry, Log, change_between
+from foureyes.recordings.log import Entry, Log, change_between, first_entry
 from foureyes.recordings.observations import packed
 from foureyes.referee.events import Event
 from foureyes.referee.game import Game
@@ -94,14 +92,9 @@ class Scribe:
 
     def _added(self, **fields: Any) -> Entry:
         assert self.log is not None
-        if not self.log.entries:
-            started = datetime.now().replace(microsecond=0)
-            fields |= {
-                "format": FORMAT,
-                "version": VERSION,
-                "key": secrets.token_hex(8),
-                "started": started,
-            }
-        entry = Entry(line=len(self.log.entries) + 1, amends=self._amending, **fields)
+        line = len(self.log.entries) + 1
+        entry = (
+            Entry(line=line, amends=self._amending, **fields) if line > 1 else first_entry(**fields)
+        )
         self.log.add(entry)
         return entry

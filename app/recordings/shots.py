@@ -45,12 +45,12 @@ class Shot:
         """No hand was by the board."""
         return self.seen.covered is None
 
-    def photo(self, name: str) -> Photo:
+    def photo(self, name: str, *, whole: bool) -> Photo:
         pose = self.view.pose
         cells = [self.turn[cell] for cell in (0, pose.columns - 1, -1, -pose.columns)]
         a, b, c, d = map(tuple, pose.centres[cells].round(1).tolist())
         width, height = map(int, pose.picture_size)
-        return Photo(name, (width, height), (a, b, c, d), self.clear)
+        return Photo(name, (width, height), (a, b, c, d), self.clear, whole)
 
 
 class Picker:

@@ -12,6 +12,8 @@ from foureyes.games.registry import GAMES
 from foureyes.recordings.log import Log, Source
 from foureyes.recordings.log_file import is_in_play
 from foureyes.recordings.photos import with_photos
+from foureyes.recordings.reading import is_record, logs_in
+from foureyes.recordings.unpacking import is_report
 from foureyes.referee import game_text
 from foureyes.referee.game import Act, Game
 from foureyes.referee.protocol import Settings
@@ -66,6 +68,13 @@ class Stored:
 
 def is_written_game(path: Path) -> bool:
     return path.suffix.lower() == game_text.SUFFIX and not path.is_dir()
+
+
+def holds_games(path: Path) -> bool:
+    """Whether it says what was played, so that nothing need be refereed."""
+    if path.is_dir():
+        return bool(logs_in(path))
+    return is_record(path) or is_report(path) or is_written_game(path)
 
 
 def read_written(path: Path, given: Settings | None = None) -> list[Stored]:

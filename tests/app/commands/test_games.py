@@ -116,3 +116,18 @@ def test_the_stored_samples_open(run):
         *_, missed, won, ended = foureyes.replay(FORMATS / sample, lang="fr")
         assert (missed["event"], won["player"], ended["winner"]) == ("missed_call", 1, 1)
         assert missed["message"].startswith("Bob n'a pas annoncé quatre pièces hautes")
+
+
+def test_a_review_counts_moves_as_players_do_and_writes_them_as_the_export_does(run, records):
+    players = Players(JOINED, records=records)
+    players.film(1, "d1=e")
+    players.film(1, "d4=a")
+    name = players.table.suspend().stem
+    assert run("games", "--export", name).out.endswith("\ne@d1 a@d4\n")
+    numbered = [line.split()[:2] for line in run("review").out.splitlines() if line[:4].strip()]
+    assert numbered == [["1", "e@d1"], ["2", "a@d4"]]
+    keys = ("number", "player", "cell", "piece", "seconds", "gift")
+    assert [[line[key] for key in keys] for line in run("review", "--json").lines[2:]] == [
+        [2, 1, "d4", "a", 1.1, True],
+        [2, 2, "d4", "a", 1.1, False],
+    ]
