@@ -160,7 +160,7 @@ class Announcer:
         ignored = self._ignored - {before.message if before else ""}
         choice = replace(choice, spent=self._answered | ignored)
         question = question or (None if self.fault else choice.about_a_fault())
-        question = question or choice.still_open()
+        question = question or choice.about_a_colour(self.told) or choice.still_open()
         if question is None and moves != self._asked_at:
             over = self.told.referee.over
             question = choice.about_the_record() if over else choice.about_the_board()

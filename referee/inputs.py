@@ -149,6 +149,10 @@ class Tell(_Input, frozen=True, tag="tell"):
     says: Meaning
 
 
+class Retract(_Input, frozen=True, tag="retract"):
+    """The last move was made for the computer, and is not the one that it asked for."""
+
+
 class Keep(_Input, frozen=True, tag="keep"):
     """Plain JSON values to have back in `Table.kept` on resuming. None removes one."""
 
@@ -206,6 +210,8 @@ class Begin(_Input, frozen=True, tag="begin"):
     seen: Seen = None
     stale: bool = False
     """The pieces that are seen are left from the game before."""
+    after_hand: bool = False
+    """The view before had a hand over the board."""
     game: Game | None = None
     quarters: int = 0
     """How the camera's reading is turned from that game's board."""
@@ -238,4 +244,6 @@ PersonInput = (
     | NewGame
 )
 """What a person or a script may send."""
-Input = PersonInput | See | Tick | Tell | Keep | Score | Configure | Finish | Begin | Resume
+Input = (
+    PersonInput | See | Tick | Tell | Retract | Keep | Score | Configure | Finish | Begin | Resume
+)

@@ -25,6 +25,7 @@ from foureyes.referee.priors import ANOTHER_MOVE, LIKELY, RESULT
 from foureyes.referee.protocol import UNDER_WAY, Action, Claim, Fault, Games, Question, Settings
 from foureyes.referee.restoring import answer_of, doubts_in, tracker_for
 from foureyes.referee.tracker import Tracker
+from foureyes.referee.unexplained import Unexplained
 
 # Seconds of video for which a strange board must stand, unless it is seen twice. One bad picture
 # must not cost the game.
@@ -52,10 +53,25 @@ class Judge:
         """It was restored from a game in doubt, without the views that the doubt came from. So
         any result is a guess until a person has spoken."""
         self._asked_for_proof: int | None = None
+        self._unexplained = Unexplained()
+        self._warned = False
+        self._whole: Odds | None = None
+        """As they were when the board last stood whole, with a line that might be called."""
 
     @classmethod
-    def joining(cls, setup: Setup, seen: Observation, time: Time, *, stale: bool) -> "Judge":
-        return cls(Tracker.joining(setup, seen, time, stale=stale))
+    def joining(
+        cls, setup: Setup, seen: Observation, time: Time, *, stale: bool, after_hand: bool = False
+    ) -> "Judge":
+        """A lone piece that is seen `after_hand` has just been played, as a new game's first."""
+        tracker = Tracker.joining(setup, seen, time, stale=stale)
+        filled = np.flatnonzero(tracker.beam[0].history.layout)
+        if after_hand and len(filled) == 1:
+            chances = seen.reading.probabilities.copy()
+            chances[filled] = np.arange(chances.shape[1]) == EMPTY
+            before = Observation(replace(seen.reading, probabilities=chances))
+            tracker = Tracker.joining(setup, before, time)
+            tracker.see(Observation(seen.reading, slipped=0.0), time)
+        return cls(tracker)
 
     @classmethod
     def restored(cls, games: Games, game: Game, time: Time, quarters: int) -> "Judge":
@@ -161,6 +177,7 @@ class Judge:
         self.tracker.see(seen, time)
         if speaks:
             self.speak(time, judging=judging)
+            self._unexplained.see(seen, self.turn, self.told.layout, time)
 
     def speak(self, time: Time, *, judging: bool = True) -> None:
         """Say what has changed. Without `judging` a hand is still about."""
@@ -178,7 +195,9 @@ class Judge:
         else:
             self.notice = self._left_over()
         if judging and not strange:
+            self._warn(time)
             self._say(self.announcer.ask(self.odds) or self._ask_who_won(), time)
+        self._note_if_whole()
 
     def tick(self, time: Time, *, timed: bool) -> None:
         """Time has passed. `timed` is for video, where waiting can go on for too long."""
@@ -202,6 +221,7 @@ class Judge:
             self.remark(
                 phrase("I am waiting for the move {where} to be finished.", where=where), time
             )
+        self._mention_the_unexplained(time, timed=timed)
 
     def next_game(self, time: Time) -> "Judge | None":
         """The judge of the game that has taken this one's place on the board, if one has."""
@@ -259,6 +279,14 @@ class Judge:
         self.tracker.collapse(revision.undone(self._as_told(), count, time), time)
         self.speak(time)
 
+    def retract(self, time: Time) -> None:
+        """The last move alone, with all that has followed from it."""
+        if not (moves := self.told.moves()):
+            raise InputError(phrase("no move has been made"))
+        count = [*self.told.ancestors()].index(moves[-1].previous)
+        self.tracker.collapse(revision.undone(self._as_told(), count, time), time)
+        self.speak(time)
+
     def accept(self, time: Time) -> None:
         if not self.announcer.fault:
             raise InputError(phrase("there is no fault on the board"))
@@ -268,7 +296,7 @@ class Judge:
     def finish(self, time: Time, *, guessing: bool = True) -> Game:
         """Say the result as it stands, and return the game with hindsight."""
         self._bridge(time, judging=False, final=True)
-        game, untold = ending(self.odds, self.told, time, guessing=guessing)
+        game, untold = ending(self._whole or self.odds, self.told, time, guessing=guessing)
         self._say(untold, time)
         return self._with_doubts(game)
 
@@ -284,6 +312,43 @@ class Judge:
 
     def _bridge(self, time: Time, *, judging: bool, final: bool = False) -> None:
         self._say(self.announcer.bridge(self.odds, judging=judging, final=final), time)
+
+    def _warn(self, time: Time) -> None:
+        if not self._warned and (warning := self.told.referee.warning):
+            self._warned = True
+            self.remark(warning, time)
+
+    def _note_if_whole(self) -> None:
+        """The order in which a board is cleared must not decide whose line nobody called.
+
+        To the tracker some orders are take-backs and others faults, so it would.
+        """
+        chosen, whole = self.odds.chosen, self._whole
+        if whole:
+            before, game = whole.chosen, chosen.history.first_game
+            lifted = sum(map(bool, chosen.physical)) < sum(map(bool, before.physical))
+            since = before.history.last.deed.time.spell
+            played_on = any(ply.mover and ply.deed.time.spell > since for ply in game.plies)
+            ruled = game.outcome != before.history.outcome
+            if (lifted or game is not chosen.history) and not (played_on or ruled):
+                return
+        self._whole = self.odds if chosen.referee.callable else None
+
+    def _mention_the_unexplained(self, time: Time, *, timed: bool) -> None:
+        chosen, unexplained = self.odds.chosen, self._unexplained
+        unexplained.follow(self.told.layout)
+        unexplained.excuse(self.question.cells if self.question else ())
+        if self.announcer.fault or chosen.fault in (UNDER_WAY, LEFT_OVER):
+            unexplained.excuse(differing(self.told.layout, chosen.physical))
+        if self.told.referee.over or not self.told.referee.takes_back or self._strangeness():
+            unexplained.excuse(range(self.grid.size))
+        if cells := unexplained.due(time, timed=timed):
+            message = phrase(
+                "Something has changed {where}, and I cannot make a move of it. "
+                "If it was one, tap the cell.",
+                where=cells_at(self.grid, cells) if len(cells) <= 4 else phrase("on several cells"),
+            )
+            self.remark(message, time, cells)
 
     def _with_doubts(self, game: Game) -> Game:
         chosen, board = self.odds.chosen, game.contents(game.board)
@@ -369,7 +434,7 @@ class Judge:
         """Says once what is unclear about a game that has been joined."""
         chosen, setup = self.odds.chosen, self.told.setup
         self.notice = self._left_over()
-        if not any(self.told.layout):
+        if not any(self.told.plies[0].deed.layout):
             return
         faint = np.where(chosen.physical, 1, -1) * self.tracker.evidence.presence < ANOTHER_MOVE / 2
         cells = np.flatnonzero(faint).tolist()

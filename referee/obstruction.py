@@ -22,6 +22,11 @@ class Obstruction:
         self._views = 0
         self._told: str | None = None
 
+    @property
+    def is_a_hand(self) -> bool:
+        """One was over the board in the last view."""
+        return self._cause == _HAND
+
     def lets_through(self, seen: Observation | None, clock: float, *, photo: bool) -> bool:
         cause = _NO_BOARD if seen is None else _HAND if seen.reading.hand_over_board else None
         if cause != self._cause:

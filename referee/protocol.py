@@ -164,6 +164,8 @@ class Referee(ABC):
     """One moment of a refereed game. It never changes, so a take-back is an earlier one."""
 
     traits: ClassVar[Sequence[Trait]] = ()
+    colours: ClassVar[Sequence[Trait]] = ()
+    """Those traits of which every piece has one. A new piece that shows none is asked about."""
     board_tells_turn: ClassVar[bool] = True
     """Whose turn it is can be worked out after moves that were not seen."""
     relabellings: ClassVar[Sequence[tuple[int, ...]]] = ()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from foureyes.engine.grid import EMPTY, Grid
-from foureyes.engine.wording import of_several, phrase, who
+from foureyes.engine.wording import capitalised, of_several, phrase, who
 from foureyes.referee.events import cells_at
 from foureyes.referee.history import History
 from foureyes.referee.hypothesis import VERDICTS, Hypothesis
@@ -64,6 +64,21 @@ class Choice:
         cells = [cell for cell, each in enumerate(contents) if len(set(each)) > 1]
         questions = [*_fault(faulty[0][1]), *self._presences(), *self._traits(cells)]
         return self._best(questions, lambda each: each.alarm)
+
+    def about_a_colour(self, told: History) -> Question | None:
+        """The newest piece, if no colour of the game's is likelier than not. A black disc is so."""
+        best = self.beam[0][1]
+        pieces = [move.deed.piece for move in told.moves()[-1:] if move.deed.piece]
+        for cell in (cell for cell, piece in enumerate(best.physical) if piece in pieces):
+            claims = {
+                capitalised(colour.word): Claim((cell,), colour.contents)
+                for colour in best.referee.colours
+            }
+            if claims and max(map(best.chance, claims.values())) < 0.5:
+                where = cells_at(self._grid, [cell])
+                message = phrase("Which colour does the piece {where} count as?", where=where)
+                return None if message in self.spent else Question(message, (cell,), claims)
+        return None
 
     def about_the_board(self) -> Question | None:
         """Whose turn it is hangs on each piece's being there. What it is can wait for the end."""

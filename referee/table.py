@@ -181,6 +181,8 @@ class Table:
             case inputs.Undo():
                 computer = self.game and self.game.computer
                 self._seated().undo(now, 3 - computer if computer else None)
+            case inputs.Retract():
+                self._seated().retract(now)
             case inputs.Accept():
                 self._seated().accept(now)
             case inputs.Rename(names):
@@ -238,6 +240,7 @@ class Table:
         self._advance(given.frame, given.seconds)
         if seen and self.expected_game not in (None, seen.reading.grid.game):
             seen = None
+        after_hand = self.obstruction.is_a_hand
         clear = self.obstruction.lets_through(seen, self.now.clock, photo=photo)
         self._steady, self._timed = seen is not None and seen.covered is None, not photo
         if seen and (clear or self.judge):
@@ -252,7 +255,7 @@ class Table:
                 self.judge.see(seen, self.now, speaks=clear or not photo, judging=judging)
                 self._hear()
             else:
-                self._join(seen)
+                self._join(seen, after_hand=after_hand)
         if message := self.obstruction.news():
             self._say(event("unclear", given.advice or message, cells=[]))
 
@@ -376,11 +379,11 @@ class Table:
             self._join(self._seen, stale=stale)
         self._note_choice(changed)
 
-    def _join(self, seen: Observation, *, stale: bool = False) -> None:
+    def _join(self, seen: Observation, *, stale: bool = False, after_hand: bool = False) -> None:
         rules = self._games.on(seen.reading.grid)
         setup = Setup(rules, settled(rules, self.settings), self._games.referee(rules.grid.game))
-        judge = Judge.joining(setup, seen, self.now, stale=stale)
-        self.opened.append(self._checkpoint(seen=seen, stale=stale))
+        judge = Judge.joining(setup, seen, self.now, stale=stale, after_hand=after_hand)
+        self.opened.append(self._checkpoint(seen=seen, stale=stale, after_hand=after_hand))
         self._open(judge)
 
     def _open(self, judge: Judge) -> None:
@@ -424,7 +427,7 @@ class Table:
             self._question_id = game.question.id if game.question else self._question_id + 1
             self._asked = judge.question
         elif given.seen:
-            self._join(given.seen, stale=given.stale)
+            self._join(given.seen, stale=given.stale, after_hand=given.after_hand)
 
     def _resume(self, *, damaged: bool) -> None:
         self.now = Time(clock=self.now.clock, spell=self.now.spell)

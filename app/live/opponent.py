@@ -12,7 +12,7 @@ from foureyes.games.advice import STRENGTHS, Advice, Strength
 from foureyes.games.registry import GAMES
 from foureyes.live.watcher import Watcher
 from foureyes.referee.events import cell_names
-from foureyes.referee.inputs import Call, Computer, Hand
+from foureyes.referee.inputs import Call, Computer, Hand, Retract
 from foureyes.referee.protocol import Action
 from foureyes.referee.table import Table
 
@@ -27,6 +27,8 @@ class _Plan:
     moments: int
     """How many positions the game had had. Fewer mean a take-back."""
     player: int
+    moves: int
+    """How many had been made."""
 
     @property
     def after(self) -> Board:
@@ -110,6 +112,12 @@ class Opponent:
 
     def _consider(self, table: Table) -> None:
         referee, game = table.referee, table.rules
+        if self._plan and self._plan.player == self.player and self._is_botched(self._plan, table):
+            # Out of the game, the piece may be slid to its cell, or be lifted, with no fault.
+            self._watcher.apply(Retract())
+            refusal = phrase("That is not my move. Please take it back.")
+            self._say(joined([refusal, self._plan.advice.move]))
+            return
         if not self.player or not referee or not game or referee.over:
             self._drop_plan()
             return
@@ -124,12 +132,21 @@ class Opponent:
         if table.referee is not referee or (hasattr(position, "outcome") and position.outcome()):
             return
         adviser = GAMES.adviser(game.grid.game)
-        moments = len(table.positions())
+        moments, moves = len(table.positions()), len(table.game.moves) if table.game else 0
         advice = adviser.computer_move(position, self.strength, self._random)
         if table.referee is referee and self.player:
-            self._plan = _Plan(advice, referee.board, referee.hand, moments, self.player)
+            self._plan = _Plan(advice, referee.board, referee.hand, moments, self.player, moves)
             self._say(advice.move)
             self._considered = None
+
+    def _is_botched(self, plan: _Plan, table: Table) -> bool:
+        """Whether one move has been made for it since the plan, and that is no part of its own."""
+        referee, game = table.referee, table.game
+        if not referee or not game or len(referee.board) != len(plan.before):
+            return False
+        made, unmade = (plan.agreement(referee.board, to) for to in (plan.after, plan.before))
+        movers = [move.player for move in game.moves[plan.moves :]]
+        return movers == [plan.player] and not all(map(max, made, unmade))
 
     def _is_over(self, plan: _Plan, table: Table) -> bool:
         """Check the board against the plan, and say whether to think afresh."""
@@ -149,14 +166,10 @@ class Opponent:
         if all(unmade):
             if referee.hand and referee.hand != plan.hand:
                 return True
-            self._say(plan.advice.move)
+            if table.in_order:
+                self._say(plan.advice.move)
             return False
-        if all(map(max, made, unmade)):
-            return False
-        if referee.player == self.player:
-            return True
-        self._say(joined([phrase("That is not my move. Please take it back."), plan.advice.move]))
-        return False
+        return not all(map(max, made, unmade)) and referee.player == self.player
 
     def _call_if_due(self, table: Table) -> None:
         """In strict mode it never misses a call, whoever made the line. A family keeps its own."""

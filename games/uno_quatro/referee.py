@@ -62,6 +62,7 @@ class UnoQuatroReferee(Referee):
     drawn: bool = False
 
     traits = say.TRAITS
+    colours = say.COLOURS
     board_tells_turn = False
     usual_move = "drop"
     finishing = ("swap",)

@@ -29,8 +29,9 @@ def _traits(words: Iterable[str], of: Callable[[Tile], int], *, wins: bool = Tru
     return [Trait(word, kinds == kind, wins) for kind, word in enumerate(words) if word]
 
 
+COLOURS = tuple(_traits(map(phrase, COLOUR_NAMES), colour_of))
 TRAITS = (
-    *_traits(map(phrase, COLOUR_NAMES), colour_of),
+    *COLOURS,
     *_traits((phrase("number {number}", number=number) for number in TILE_NUMBERS), number_of),
     *_traits(
         (name and phrase("a {action} tile", action=phrase(name)) for name in ACTION_NAMES),

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.referee.any_game import Camera, both_ways
-from tests.referee.play import moves, names, only
+from tests.referee.play import TALL_ROW, moves, names, only
 from training.films.scripts.quadroplace_rounds import opening, random_turns
 
 
@@ -59,3 +59,32 @@ def test_a_finished_round_that_is_cleared_by_handfuls_is_followed_by_the_next(se
     assert camera.table.state()["details"]["scores"] == scores != [0, 0]
     starter = "ox"[seed % 2]
     assert only(camera.show(f"c3={starter}"), "placed")["player"] == 2
+
+
+@both_ways
+@pytest.mark.parametrize("order", ["d4 c4 b4 a4", "a4 d4 b4 c4", ""])
+@pytest.mark.parametrize("chance", [0.2, 0.5, 0.8])
+def test_clearing_over_an_open_question_blames_nobody_wrongly_for_a_missed_call(
+    chance, order, video
+):
+    camera, faint = (
+        Camera("quarto", video=video, strict=True),
+        {"a1": {".": 1 - chance, "0": chance}},
+    )
+    camera.play("a4=2 b4=7 c4=b")
+    camera.show("a1=0", reads=faint, changed=None)
+    camera.show("d4=e", reads=faint)
+    for where in order.split():
+        camera.show(f"{where}=.", reads=faint)
+    next_game(camera, "b2=3")
+    missed = only(camera.said, "missed_call")
+    assert missed["player"] == 1 or missed.get("guessed")
+
+
+@both_ways
+@pytest.mark.parametrize("order", ["d4 c4 a1 b4 a4", "a4 d4 b4 c4", ""])
+def test_a_missed_call_that_is_in_no_doubt_is_a_fact_in_any_order_of_clearing(order, video):
+    camera = Camera("quarto", video=video, strict=True)
+    camera.play(" ".join([*TALL_ROW, *(f"{where}=." for where in order.split())]))
+    next_game(camera, "b2=3")
+    assert only(camera.said, "missed_call") == {"player": 1, "cells": ["a4", "b4", "c4", "d4"]}

@@ -58,3 +58,28 @@ def test_a_finished_tray_gets_a_guessed_winner_though_a_faint_tile_leaves_the_tu
     for frame in range(3):
         table.see(photo_of(UNO_QUATRO, board, cells=faint), frame)
     assert only(table.finish(), "won")["guessed"]
+
+
+@pytest.mark.parametrize(
+    ("game", "pieces", "hand", "told"),
+    [
+        ("quarto", "b2=9", True, [(1, "b2", "9")]),
+        ("uno-quatro", "b1=r2", True, [(1, "b1", "r2")]),
+        ("quadroplace", "c4=x", True, [(1, "c4", "x")]),
+        ("quarto", "b2=9", False, []),
+        ("quarto", "b2=9 c3=1", True, []),
+    ],
+)
+def test_a_lone_piece_under_a_hand_in_the_first_view_is_move_1(game, pieces, hand, told, tmp_path):
+    grid, table = GAMES.grid(game), Driven(Settings(game), tmp_path)
+    board = list(grid.empty_board)
+    for where, piece in (each.split("=") for each in pieces.split()):
+        board[grid.parse_cell(where)] = grid.contents.index(piece)
+    said = table.see(photo_of(grid, board, hand=hand, hidden=range(2 * hand)), 0, 0.0)
+    said += table.see(photo_of(grid, board), 9, 0.6)
+    assert moves(said) == told
+    assert names(said) == ["started", *["placed"] * len(told)]
+    assert bool(only(said, "started")["board"].strip("./ ")) != bool(told)
+    if told:
+        resumed = Driven.resume(table.suspend())
+        assert len(resumed.game.moves) == 1

@@ -1,5 +1,8 @@
+import pytest
+
 from foureyes.engine.quadroplace.grid import QUADROPLACE
 from foureyes.engine.quarto.grid import QUARTO
+from foureyes.games.registry import GAMES
 from foureyes.referee import inputs
 
 EMPTY, THREE_TALL = "..../..../..../....", "..../..a./.7../2..."
@@ -112,3 +115,28 @@ def test_placing_another_piece_than_the_computer_gave_is_a_fault(live):
     other = next(piece for piece in range(1, 17) if piece not in (*referee.board, referee.hand))
     table.show(with_piece(table, QUARTO, QUARTO.cell_name(referee.board.index(0)), other))
     assert table.named("illegal")[0].fields["kind"] == "wrong_piece"
+
+
+@pytest.mark.parametrize("game", ["quarto", "quadroplace"])
+def test_its_piece_may_be_slid_from_a_wrong_cell_to_the_right_one(live, game):
+    table, grid = live(), GAMES.grid(game)
+    table.show(grid.empty_board, game)
+    table.opponent.sit(2, "easy")
+    if game == "quarto":
+        table.until(lambda: table.named("handed"))
+    table.show(with_piece(table, grid, "a1", table.watcher.table.referee.hand or 1), game)
+    if game == "quarto":
+        hand(table, table.watcher.table.state()["details"]["left"][0])
+    cell, piece = its_cell(table), table.watcher.table.referee.hand or 2
+    wrong, right = (
+        with_piece(table, grid, at, piece) for at in ("b3" if cell != "b3" else "b4", cell)
+    )
+    table.show(wrong, game)
+    table.until(lambda: "not my move" in table.named("computer")[-1].message)
+    table.show(right, game)
+    table.until(lambda: not table.opponent.state()["cells"])
+    assert not table.named("illegal")
+    referee = table.watcher.table.referee
+    assert (referee.board, referee.player) == (right, 1)
+    if game == "quarto":
+        table.until(lambda: table.watcher.table.referee.hand)

@@ -44,3 +44,10 @@ def test_a_tile_that_is_pushed_out_keeps_the_number_that_the_box_made_likeliest(
     said = camera.show("a1=y2p") + camera.table.finish()
     assert only(said, "pushed")["piece"] == "y4"
     assert "corrected" not in names(said)
+
+
+@pytest.mark.parametrize(("played", "offers"), [(THREE_RED, 1), (TWO_RED, 1), ("a1=r0 a2=r0", 0)])
+def test_teaching_is_offered_once(played, offers):
+    camera = Camera("uno-quatro")
+    said = camera.play(played) + camera.show() + camera.play("g1=y3")
+    assert sum("Teach me" in each.message for each in said if each.name == "unclear") == offers
