@@ -1,14 +1,16 @@
 """Photos and games as tests."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from foureyes.api import matching
 from foureyes.api.pictures import PictureLike
 from foureyes.api.verdict import Verdict, read
+from foureyes.engine.errors import InputError
 from foureyes.engine.wording import listed
 from foureyes.profiles.choice import chosen
-from foureyes.vision.finding.corners import Corners
+from foureyes.vision.finding.corners import Corners, checked_corners
 
 __all__ = ["assert_reads", "assert_replays"]
 
@@ -42,18 +44,55 @@ def assert_reads(
     return verdict
 
 
-def assert_replays(recording: Path | str) -> list[dict[str, Any]]:
-    """Referee a recording or a report again, as `foureyes replay --check` does.
+def assert_replays(
+    recording: Path | str,
+    *,
+    moves: str | None = None,
+    board: str | None = None,
+    winner: int | None = None,
+    game: str | None = None,
+    rules: str | None = None,
+    mode: str | None = None,
+    players: int | None = None,
+    calls: Iterable[tuple[int, int]] = (),
+    corners: Corners | None = None,
+    profile: str | None = None,
+) -> list[dict[str, Any]]:
+    """Referee photos, a video, a recording or a report, and return the events.
 
-    Raises `AssertionError` with the difference, if the moves, faults, calls or result are not as
-    recorded, and `InputError` if it cannot be read. Returns the events.
+    Its one game must have the `moves`, last `board` and `winner` that are given, under any quarter
+    turn. The winner 0 is nobody. With none of the three, this does as `foureyes replay --check`.
+    Raises `AssertionError` with the difference, and `InputError` for a bad argument or file.
     """
-    from foureyes.api.checking import check
-    from foureyes.api.replaying import Replay
+    from foureyes.api import checking, comparing
+    from foureyes.api.replaying import Call, Replay
     from foureyes.referee.protocol import Settings
 
     __tracebackhide__ = True
-    checked = check(Replay(Path(recording), Settings()))
-    if checked.difference:
-        raise AssertionError("\n".join(checked.difference))
+    if not isinstance(moves, str | None):
+        raise InputError(f'moves must be text, such as "0@c1 9@c4", not {type(moves).__name__}')
+    if winner is not None and (type(winner) is not int or winner < 0):
+        raise InputError(f"the winner is a player's number, or 0 for nobody, not {winner!r}")
+    choice, settings = chosen(profile, game), Settings(game, rules, False, players).in_mode(mode)
+    made = [Call(player, frame) for frame, player in calls]
+    points = None if corners is None else checked_corners(corners)
+    run = Replay(Path(recording), settings, made, choice, points)
+    if (moves, board, winner) == (None, None, None):
+        checked = checking.check(run)
+        if checked.difference:
+            raise AssertionError("\n".join(checked.difference))
+        return checked.events
+
+    checked = checking.unaided(run)
+    if not (lines := comparing.count_difference(1, checked.games)):
+        (seen,) = checked.games
+        if moves is not None:
+            lines += comparing.moves_difference(moves, seen)
+        if board is not None:
+            last = matching.written_board(board, seen.grid.game, choice)[1]
+            lines += comparing.board_difference(last, seen)
+        if winner is not None:
+            lines += comparing.winner_difference(winner or None, seen)
+    if lines:
+        raise AssertionError("\n".join([f"{recording} is refereed differently.", *lines]))
     return checked.events

@@ -19,6 +19,9 @@ class Moves(Protocol[P]):
     ) -> P:
         """With no board, the start. `seed` decides whatever the game leaves to chance."""
 
+    def at_table(self, position: Any, player: int) -> P:
+        """From a referee's `position`, and the `player` whose turn the referee says it is."""
+
     def hand(self, position: P) -> str | None:
         """What `position` takes as `hand`, for the player to move."""
 

@@ -82,7 +82,7 @@ class Event:
     view: int = field(default=0, compare=False)
     """How many observations there had been. Unlike `frame`, it never starts again."""
     game: Any = field(default=UNSET, compare=False, repr=False)
-    """On a table's `ended`: the `Game`, as it looks now that all of it has been seen."""
+    """On `ended`: the `Game`, as it looks now that all of it has been seen."""
 
     @property
     def spoken(self) -> bool:

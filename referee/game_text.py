@@ -32,6 +32,7 @@ MOST_MOVES = 2000
 _HEADING = re.compile(
     r"(format|date|game|rules|mode|players|player ?[1-4]|options|pieces|board|result)\s*:(.*)", re.I
 )
+_NAME = re.compile(r"player ?[1-4]\s*:", re.I)
 _MOVE = re.compile(
     r"(?:(?P<action>[a-z_]{3,}|on)(?::|(?=[/~?]|$)))?(?:(?P<piece>[^@:?]+)(?P<unsure>\?)?@)?"
     r"(?P<cells>[a-z]\d+(?:-[a-z]\d+)*)?(?P<more>(?:\+[^@:+]+@[a-z]\d+)*)(?P<count>\d{1,3})?"
@@ -93,6 +94,9 @@ class _Text:
 def _parted(lines: Sequence[tuple[int, str]]) -> list[_Text]:
     """Headings after a game's moves begin the next game, unless they are the file's last lines."""
     texts = [_Text()]
+    # A name may hold a "#". Anywhere else it begins a comment.
+    bare = ((n, line if _NAME.match(line) else line.partition("#")[0].strip()) for n, line in lines)
+    lines = [(number, line) for number, line in bare if line]
     last_move = max((number for number, line in lines if not _HEADING.fullmatch(line)), default=0)
     for number, line in lines:
         text = texts[-1]

@@ -35,7 +35,7 @@ def last_word(game: Game) -> Event:
     frame, seconds, view = game.ended_at or (last.frame, last.seconds, last.view)
     said = ended(game.grid, game.contents(game.board), game.winner)
     said = said.as_a_guess() if game.guessed else said
-    return replace(said, frame=frame, seconds=seconds, view=view)
+    return replace(said, frame=frame, seconds=seconds, view=view, game=game)
 
 
 def told(game: Game, remarks: Sequence[Event] = ()) -> list[Event]:

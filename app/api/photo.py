@@ -49,7 +49,7 @@ class Photo:
     @cached_property
     def spares(self) -> list[Spare]:
         places, view = self.places, self._with_spares
-        return places.spares(view) if places and view else []
+        return places.spares(view, view.board) if places and view else []
 
     @cached_property
     def hand(self) -> str | None:

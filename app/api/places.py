@@ -13,6 +13,7 @@ import numpy as np
 from foureyes.calibration.lens import SeenPose
 from foureyes.calibration.pose import Points, cell_centres, transform
 from foureyes.engine.errors import InputError
+from foureyes.engine.grid import Board
 from foureyes.vision.reading.view import View
 
 Point = tuple[float, float]
@@ -64,10 +65,10 @@ class Places:
         plane = np.column_stack([across, down, origin + height * up]) @ self._to_pose
         return _point(transform(np.linalg.inv(plane), pixel[0]))
 
-    def spares(self, view: View) -> list[Spare]:
-        """Those of a view of the same picture, from left to right."""
+    def spares(self, view: View, board: Board) -> list[Spare]:
+        """Those of a view of the same picture, from left to right. None is a piece on `board`."""
         found = []
-        for point, content in view.spares.named(view.board) if view.spares else ():
+        for point, content in view.spares.named(board) if view.spares else ():
             centre = _point(self._to_full(view.pose.project(point[None])[0]).round(1))
             piece = None if content is None else self._grid.contents[content]
             found.append(Spare(piece, centre, _point(np.round(self.to_board(*centre), 3))))

@@ -2,12 +2,17 @@
 
 import copy
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from foureyes.engine.errors import InputError
 from foureyes.engine.game import choose_rules
+from foureyes.engine.grid import Grid
 from foureyes.engine.wording import listed
 from foureyes.games.advice import Value, check_seconds
 from foureyes.games.registry import GAMES
+
+if TYPE_CHECKING:
+    from foureyes.referee.protocol import Referee
 
 
 @dataclass(frozen=True)
@@ -59,6 +64,14 @@ class Position:
         self._grid, self._rules = played.grid, choose_rules(played, rules)
         moves = GAMES.moves(self.game)
         self._state = moves.position(board, hand, self._rules, players or counts[0], seed)
+
+    @classmethod
+    def _of(cls, grid: Grid, rules: str, referee: "Referee") -> "Position":
+        """Of a refereed game, with the points and the lapsed lines that no board shows."""
+        position = cls.__new__(cls)
+        position._grid, position._rules = grid, rules
+        position._state = GAMES.moves(grid.game).at_table(referee.position, referee.player)
+        return position
 
     @property
     def game(self) -> str:

@@ -9,6 +9,8 @@ from threading import Lock
 from typing import Any
 
 from foureyes.api.pictures import PictureLike, picture_of
+from foureyes.api.places import Places, Point, Spare
+from foureyes.api.position import Position
 from foureyes.api.verdict import check_rules
 from foureyes.engine.errors import InputError
 from foureyes.profiles.choice import chosen
@@ -58,6 +60,9 @@ class Referee:
         )
         self._table, self._wording = self._session.table, choice.wording
         self._lock, self._frames = Lock(), 0
+        self._scale = 1.0
+        self._turn: Sequence[int] = ()
+        """For each cell of the game, the cell of the last clear view that shows it."""
 
     @property
     def board(self) -> str | None:
@@ -71,6 +76,39 @@ class Referee:
         with self._lock:
             game, board = self._table.game, self._table.seen
             return game.grid.format_board(board) if game and board else None
+
+    @property
+    def position(self) -> Position | None:
+        """The announced game, with its hand and the player to act. None until a board is seen.
+
+        Raises `InputError` if the players went on from a board that the rules do not allow.
+        """
+        with self._lock:
+            game, referee = self._table.game, self._table.referee
+            if not (game and referee):
+                return None
+            return Position._of(game.grid, str(game.settings.rules), referee)
+
+    @property
+    def centres(self) -> dict[str, Point]:
+        """Pixels in the latest frame, by this game's cell names. Empty if it shows no board."""
+        with self._lock:
+            return places.centres if (places := self._places()) else {}
+
+    @property
+    def spares(self) -> list[Spare]:
+        """The Quarto pieces beside the board, as they stood when no hand was last in view."""
+        with self._lock:
+            places, view, board = self._places(), self._session.tracked_view, self._table.seen
+            return places.spares(view, board) if places and view and board else []
+
+    def to_board(self, x: float, y: float, height: float = 0) -> Point:
+        """From pixels of the latest frame to this game's board coordinates: a1 is (0, 0)."""
+        return self._visible_places().to_board(x, y, height)
+
+    def to_picture(self, x: float, y: float, height: float = 0) -> Point:
+        """From this game's board coordinates, and a height in cells, to the latest frame."""
+        return self._visible_places().to_picture(x, y, height)
 
     def see(
         self,
@@ -92,7 +130,9 @@ class Referee:
         with self._lock:
             shown = Frame(picture.image, self._frames, seconds, picture.scale, photo)
             events = self._session.see(shown)
-            self._frames += 1
+            self._frames, self._scale = self._frames + 1, picture.scale
+            if self._session.view_is_clear:
+                self._turn = self._table.turn
             return self._lines(events)
 
     def call(self, player: int | None = None) -> list[dict[str, Any]]:
@@ -114,6 +154,12 @@ class Referee:
             raise InputError('a cell and a piece are texts, such as "b2" and "f"')
         return self._apply(inputs.Correct(cell, self._wording.ours(piece)))
 
+    def hand_over(self, piece: str) -> list[dict[str, Any]]:
+        """The player who places next was given this Quarto piece, in notation or in words."""
+        if not isinstance(piece, str):
+            raise InputError(f'a piece is a text, such as "f", not {piece!r}')
+        return self._apply(inputs.Hand(self._wording.ours(piece)))
+
     def started_by(self, seat: int) -> list[dict[str, Any]]:
         """Say who is player 1 in this game, by their place in `names`, from 1."""
         if type(seat) is not int:
@@ -131,6 +177,18 @@ class Referee:
             with suppress(InputError):  # An `unclear` event has told of it.
                 self._session.close()
             return self._lines(events)
+
+    def _places(self) -> Places | None:
+        view, game = self._session.tracked_view, self._table.game
+        if not (view and game and self._turn and view.reading.grid == game.grid):
+            return None
+        return Places(view, self._scale, self._turn)
+
+    def _visible_places(self) -> Places:
+        with self._lock:
+            if not (places := self._places()):
+                raise InputError("the latest frame shows no board")
+            return places
 
     def _apply(self, given: inputs.Input) -> list[dict[str, Any]]:
         with self._lock:

@@ -15,6 +15,7 @@ from foureyes.commands.options import (
     JsonOption,
     NoBrowserOption,
     PortOption,
+    TrustCameraOption,
     parse_corners,
 )
 from foureyes.engine.errors import InputError
@@ -74,6 +75,7 @@ def calibrate(
     camera: Annotated[
         str | None, typer.Option(metavar="N|URL|FILE", help="The page's camera, as for watch.")
     ] = None,
+    trust_camera: TrustCameraOption = False,
     phone: Annotated[bool, typer.Option("--phone", help="Let a phone be the camera.")] = False,
     port: PortOption = None,
     no_browser: NoBrowserOption = False,
@@ -132,6 +134,7 @@ def calibrate(
             return
     watch(
         camera=camera,
+        trust_camera=trust_camera,
         phone=phone,
         game=game or GAMES.usual,
         corners=corners,

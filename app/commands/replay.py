@@ -26,6 +26,7 @@ from foureyes.commands.options import (
     parse_corners,
     speak,
 )
+from foureyes.diagram import diagram_of_notation
 from foureyes.engine.errors import InputError
 from foureyes.engine.wording import joined, phrase, plural
 
@@ -34,6 +35,9 @@ if TYPE_CHECKING:
     from foureyes.api.replaying import Replay
     from foureyes.referee.events import Event
     from foureyes.vision.sources.frames import Frame, Source
+
+
+_SHOWN_WITH_THE_BOARD = ("started", "resumed", "corrected", "ended")
 
 
 def replay(
@@ -63,7 +67,9 @@ def replay(
     ] = False,
     check: Annotated[
         bool,
-        typer.Option("--check", help="Exit with 3 if a recording is not refereed as recorded."),
+        typer.Option(
+            "--check", help="Exit with 3 unless the game is as recorded, or as in expected.txt."
+        ),
     ] = False,
     lang: LanguageOption = None,
     as_json: JsonOption = False,
@@ -117,13 +123,14 @@ def replay(
 
 
 def print_event(said: "Event", as_json: bool) -> None:
-    """One line on standard output: JSON, or the frame or time and then the sentence."""
+    """On standard output: a line of JSON, or the frame or time and then the sentence."""
     if as_json:
         terminal.say_json(said.to_json())
     elif "error" not in said.fields:
-        when = _when(said.frame, said.seconds)
-        board = said.fields.get("board") and phrase("Board: {board}", board=said.fields["board"])
-        terminal.say(joined([f"{when:>5} ", said.message, board or ""]))
+        terminal.say(joined([f"{_when(said.frame, said.seconds):>5} ", said.message]))
+        board = said.fields.get("board") or ""
+        if said.name in _SHOWN_WITH_THE_BOARD and board.strip("./ "):
+            terminal.say("\n".join(f"      {line}" for line in diagram_of_notation(board)))
 
 
 def _print_stored(job: "Import", as_json: bool) -> None:
@@ -175,7 +182,7 @@ def _check(run: "Replay", as_json: bool) -> int:
     if as_json:
         terminal.say_json({"matches": not difference, "difference": difference})
     else:
-        terminal.say("\n".join(difference) or f"{run.path} is refereed as it was recorded.")
+        terminal.say("\n".join(difference) or f"{run.path} is refereed as expected.")
     return terminal.DIFFERS if difference else 0
 
 

@@ -21,6 +21,7 @@ from foureyes.commands.options import (
     RulesOption,
     StrictOption,
     TimeLimitOption,
+    TrustCameraOption,
     game_options,
     parse_corners,
     speak,
@@ -52,6 +53,7 @@ def watch(
             "The first camera when left out.",
         ),
     ] = None,
+    trust_camera: TrustCameraOption = False,
     phone: Annotated[
         bool, typer.Option("--phone", help="Let phones open the page, to be the camera or to play.")
     ] = False,
@@ -157,7 +159,9 @@ def watch(
 
     with (
         Server(port, phone=records.parent if phone else None) as server,
-        closing(_first_feed(camera, opener, phone=phone, patient=not unattended)) as feed,
+        closing(
+            _first_feed(camera, opener, phone=phone, patient=not unattended, trusted=trust_camera)
+        ) as feed,
     ):
         watcher = Watcher(session, feed)
         kept = table.kept.get("language") if lang is None else None
@@ -218,12 +222,14 @@ def _kept_profile(table: "Table", game: str | None) -> str | None:
     return name
 
 
-def _first_feed(camera: str | None, opener: "Opener", *, phone: bool, patient: bool) -> "Feed":
+def _first_feed(
+    camera: str | None, opener: "Opener", *, phone: bool, patient: bool, trusted: bool
+) -> "Feed":
     """With a page to choose another in, it is no error that the usual camera is missing."""
     from foureyes.live.feeds import BrowserCamera, open_feed
     from foureyes.vision.sources.camera import Camera
     from foureyes.vision.sources.devices import list_cameras
 
     if camera is not None:
-        return open_feed(camera, opener)
+        return open_feed(camera, opener, trusted=trusted)
     return BrowserCamera() if phone else Camera(min(list_cameras(), default=0), patient=patient)

@@ -46,11 +46,13 @@ Opener = Callable[[Path, OnError], tuple[Source, list[Event]]]
 """`open_game`, told what is known of the game."""
 
 
-def open_feed(camera: str, opener: Opener = open_game) -> Feed:
+def open_feed(camera: str, opener: Opener = open_game, *, trusted: bool = False) -> Feed:
     """What `--camera` names: a number, a device, a URL, a video or a folder of photos."""
     if device := re.fullmatch(r"\s*(?:/dev/video)?([0-9]{1,4})\s*", camera):
         return Camera(int(device[1]))
-    return Camera(camera.strip()) if "://" in camera else Playback(Path(camera), opener=opener)
+    if "://" in camera:
+        return Camera(camera.strip(), trusted=trusted)
+    return Playback(Path(camera), opener=opener)
 
 
 def frozen(feed: Feed) -> bool:

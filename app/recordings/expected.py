@@ -50,9 +50,7 @@ def json_lines(lines: Iterable[Fact]) -> bytes:
 
 
 def read_expected(folder: Path) -> list[Fact]:
-    if not (path := folder / EXPECTED).is_file():
-        raise InputError(f"there is no {EXPECTED} to check against: `watch --record` writes one")
-    lines = []
+    path, lines = folder / EXPECTED, []
     for number, text in read_lines(path):
         if not (line := json_object(text)) or not isinstance(line.get("event"), str):
             raise InputError(f'{path}, line {number}: write a JSON object with an "event"')

@@ -81,6 +81,16 @@ class Session:
         return self._follower.view if self._follower else None
 
     @property
+    def tracked_view(self) -> View | None:
+        """The last clear view, with the board where it lies in the latest frame."""
+        return self._follower.tracked_view if self._follower else None
+
+    @property
+    def view_is_clear(self) -> bool:
+        """No hand was in the latest frame that was read."""
+        return self._follower is not None and self.view is self._follower.clear_view
+
+    @property
     def moving(self) -> bool:
         """Something has changed since then."""
         return self._follower is not None and self._follower.moving

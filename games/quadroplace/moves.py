@@ -23,6 +23,9 @@ class QuadroPlaceMoves:
         cells = QUADROPLACE.empty_board if board is None else board
         return ADVISER.position(Question(cells, hand, rules))
 
+    def at_table(self, position: Position, player: int) -> Position:
+        return position
+
     def hand(self, position: Position) -> str:
         return QUADROPLACE.contents[position.side]
 

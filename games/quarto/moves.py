@@ -21,6 +21,9 @@ class QuartoMoves:
         cells = QUARTO.empty_board if board is None else parse_board(board)
         return Position(cells, None if hand is None else parse_piece(hand), rules_named(rules))
 
+    def at_table(self, position: Position, player: int) -> Position:
+        return position
+
     def hand(self, position: Position) -> str | None:
         return None if position.hand is None else format_piece(position.hand)
 

@@ -33,8 +33,12 @@ class UnoQuatroMoves:
             del bag[:HAND_SIZE]
         return Position(seat.tray, tuple(hands), tuple(bag), seed=seed)
 
-    def hand(self, position: Position) -> str:
-        return " ".join(map(format_tile, position.hand))
+    def at_table(self, position: Seat, player: int) -> Position:
+        """The camera sees no hand, so every unseen tile is in the bag."""
+        return Position(position.tray, ((),) * position.players, position.unseen, player)
+
+    def hand(self, position: Position) -> str | None:
+        return " ".join(map(format_tile, position.hand)) or None
 
     def format(self, move: Move | Exchange) -> str:
         if isinstance(move, Exchange):

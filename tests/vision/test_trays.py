@@ -70,11 +70,10 @@ def test_a_game_is_followed_the_same_any_way_up(quarters, form, tmp_path):
         write_video(tmp_path / "game.mp4", np.repeat(photos, 6, axis=0), rate=10)
     for index, photo in enumerate(photos * (form == "photos")):
         cv2.imwrite(tmp_path / f"{index}.png", photo)
-    events = foureyes.replay(tmp_path / "game.mp4" if form == "video" else tmp_path)
-    expected = map(json.loads, (folder / "expected.jsonl").read_text().splitlines())
-    told = [said for said in events if said["event"] != "unclear"]
-    for said, line in zip(told, expected, strict=True):
-        assert all(said.get(key) == line[key] for key in line.keys() - {"frame"})
+    (tmp_path / "expected.txt").write_text((folder / "expected.txt").read_text())
+    events = foureyes.testing.assert_replays(tmp_path / "game.mp4" if form == "video" else tmp_path)
+    told = [said["event"] for said in events if said["event"] != "unclear"]
+    assert told == ["started", *["placed"] * 4, "pushed", "ended"]
 
 
 @needs_shared

@@ -62,6 +62,17 @@ class Follower:
         self._lull: tuple[Raster, Arm | None, Scene] | None = None
         """The frame before, if a hand had just left the board. The next hand may come too soon."""
 
+    @property
+    def clear_view(self) -> View | None:
+        """The last view with no hand in it."""
+        return self._observer.view
+
+    @property
+    def tracked_view(self) -> View | None:
+        """That view, with the board where it lies in the latest frame. None if it is lost."""
+        scene = self._observer.scene
+        return self._expected(scene) if scene and isinstance(self.view, View) else None
+
     def see_photo(self, image: Image | Raster) -> Observation | NoBoard:
         raster, self._watched, self._latest = raster_of(image), False, None
         if scene := self._scene_for(raster):

@@ -73,6 +73,36 @@ def test_what_cannot_be_answered_is_refused_with_the_cause(verdict):
             call()
 
 
+def rotated(image, degrees, shift=0):
+    move = cv2.getRotationMatrix2D(np.divide(image.shape[1::-1], 2), degrees, 1)
+    move[0, 2] += shift
+    return cv2.warpAffine(image, move, image.shape[1::-1], borderMode=cv2.BORDER_REPLICATE), move
+
+
+def test_a_referees_places_keep_the_games_cell_names_when_the_board_turns():
+    image, referee = cv2.imread(ROOT / "games/quarto/demo/04.jpg"), foureyes.Referee()
+    referee.see(image)
+    centres, points = referee.centres, {spare.piece: spare.point for spare in referee.spares}
+    turned, move = rotated(image, -20)
+    assert foureyes.read(turned).board != referee.board
+    referee.see(turned)
+    for cell, (x, y) in centres.items():
+        assert referee.centres[cell] == pytest.approx(move @ (x, y, 1), abs=8)
+    assert referee.to_board(*referee.centres["c2"]) == pytest.approx((2, 1), abs=0.01)
+    named = [spare for spare in referee.spares if spare.piece and spare.piece in points]
+    assert len(named) >= 6
+    assert np.median([np.hypot(*np.subtract(s.point, points[s.piece])) for s in named]) < 0.2
+
+
+def test_a_referees_centres_follow_a_camera_that_drifts_between_readings():
+    image, referee = cv2.imread(ROOT / "games/quarto/demo/04.jpg"), foureyes.Referee()
+    referee.see(image, 0)
+    x, y = referee.centres["b2"]
+    for frame in range(1, 7):
+        referee.see(rotated(image, 0, 2 * frame)[0], frame / 10)
+    assert referee.centres["b2"] == pytest.approx((x + 12, y), abs=3)
+
+
 @pytest.mark.skipif(not TRACED.is_dir(), reason="needs the path-traced games in ../shared")
 @pytest.mark.parametrize("game", ["21-at-35", "23-at-82"])
 def test_in_a_traced_game_the_hand_is_the_piece_that_is_played_next(game):

@@ -34,6 +34,15 @@ def test_a_sequence_of_photos_is_told_as_it_was_played(name):
     assert_told(events, expected_in(SEQUENCES / name / "expected.jsonl"))
 
 
+@pytest.mark.parametrize(
+    ("name", "frames"),
+    [("uno-quatro-push", [0, 1, 2, 3, 4, 4, 4]), ("uno-quatro-slotted", [0, 1, 5, 7, 7, 7])],
+)
+def test_a_sequence_is_its_written_game_with_no_fault_and_no_delay(name, frames):
+    events = foureyes.testing.assert_replays(SEQUENCES / name)
+    assert [said["frame"] for said in events if said["event"] != "unclear"] == frames
+
+
 @pytest.mark.parametrize("game", list(GAMES))
 def test_a_demo_is_told_as_it_was_played(game):
     demo = Demo.of(game)

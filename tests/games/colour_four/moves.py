@@ -9,6 +9,9 @@ class ColourFourMoves:
     def position(self, board, hand, rules, players, seed):
         return ADVISER.position(Question(board or GAME.grid.empty_board))
 
+    def at_table(self, position, player):
+        return position
+
     def hand(self, position):
         return None
 
