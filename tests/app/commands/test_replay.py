@@ -80,8 +80,15 @@ def test_a_folder_is_refereed_photo_by_photo(folder, replay):
     assert foureyes.replay(folder) == lines
 
 
-def test_without_json_each_event_is_a_sentence(folder, replay):
-    assert replay(folder)[1][-2] == (
+def test_without_json_each_event_is_a_sentence_and_the_last_board_a_diagram(folder, replay):
+    *_, won, ended, top, _, _, bottom, letters = replay(folder)[1]
+    assert ("/" in ended, top[:9], bottom, letters.split()) == (
+        False,
+        "        4",
+        "        1  0 . . .",
+        [*"abcd"],
+    )
+    assert won == (
         "    5  Quarto! Player 1 wins with four tall pieces in the row along the far edge "
         "(a4, b4, c4, d4)."
     )

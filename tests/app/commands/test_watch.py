@@ -133,6 +133,17 @@ def test_bad_input_ends_it_with_one_line(run, arguments, cause):
     assert cause in outcome.err
 
 
+@pytest.mark.parametrize("command", ["watch", "calibrate"])
+def test_a_camera_is_trusted_only_with_the_flag(run, monkeypatch, command):
+    def camera(url, *, trusted):
+        raise foureyes.InputError(f"trusted: {trusted}")
+
+    monkeypatch.setattr("foureyes.live.feeds.Camera", camera)
+    asked = command, "--port", "0", "--camera", "https://127.0.0.1/video"
+    assert "trusted: False" in run(*asked).err
+    assert "trusted: True" in run(*asked, "--trust-camera").err
+
+
 def test_a_used_port_is_named(run, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
