@@ -26,6 +26,7 @@ COMMANDS = {
     "advise": "Find the best move for a typed position or a photo.",
     "review": "Go over a stored game, move by move.",
     "games": "List the stored games, or export one.",
+    "share": "Write games as a page to send, a GIF or subtitles.",
     "report": "Make one zip of the last game, for a bug report.",
     "calibrate": "Teach it one particular set and camera.",
     "profiles": "List, export, import or delete what has been taught.",

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from foureyes.calibration.profile import Profile
     from foureyes.games.advice import Adviser, Reviewer
     from foureyes.games.moves import Moves
+    from foureyes.games.shapes import Look
     from foureyes.referee.protocol import Referee
     from foureyes.vision.reader import BoardReader
     from foureyes.vision.reading.kind import BoardKind
@@ -66,6 +67,9 @@ class Registry:
 
     def moves(self, name: str) -> "Moves[Any]":
         return self._module(name, ".moves").MOVES
+
+    def look(self, name: str) -> "Look":
+        return self._module(name, ".look")
 
     def kind(self, name: str, profile: "Profile | None" = None) -> "BoardKind":
         """What the camera must know of the game's board, at the size that a profile gives it."""

@@ -150,11 +150,19 @@ def no_game_in(name: str) -> InputError:
 
 @contextmanager
 def games_in(library: Library, name: Path | str | None) -> Iterator[list[Stored]]:
-    """As `Library.opened`. A video, photos or an older recording is refereed, and not stored."""
+    """As `Library.opened`. A video, photos or an older recording is refereed, and not stored.
+
+    If it has been imported, it gives the stored games, with their names and corrections.
+    """
     path = library.path_named(Path(name)) if name else library.records
     if not name or holds_games(path) or Library(path).summaries():
         with library.opened(name) as found:
             yield found
+        return
+    digest = _digest(path)
+    known = [each for each in library.summaries() if each.source and each.source.digest == digest]
+    if known:
+        yield [library.read(each.path) for each in known]
         return
     with TemporaryDirectory(prefix="foureyes-") as folder:
         yield import_games(path, Library(Path(folder, "records")))

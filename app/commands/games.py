@@ -1,16 +1,24 @@
 """`foureyes games`."""
 
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from foureyes import terminal
-from foureyes.commands.options import JsonOption, LanguageOption, speak
+from foureyes.commands.options import JsonOption, LanguageOption, LinkOnlyOption, PortOption, speak
 from foureyes.engine.errors import InputError
 from foureyes.engine.wording import joined, listed, phrase, plural
 from foureyes.games.registry import GAMES
+
+if TYPE_CHECKING:
+    from foureyes.recordings.library import Library
+    from foureyes.recordings.stored import Stored
+
+_NO_GAME = phrase("No game has been stored yet.")
 
 
 def games(
@@ -21,6 +29,16 @@ def games(
     as_csv: Annotated[
         bool, typer.Option("--csv", help="Print the list for a spreadsheet.")
     ] = False,
+    standings: Annotated[
+        bool,
+        typer.Option("--standings", help="Give each person's wins, missed calls and mistakes."),
+    ] = False,
+    page: Annotated[
+        bool,
+        typer.Option("--page", help="Open the games in a page, to go over, correct or share them."),
+    ] = False,
+    port: PortOption = None,
+    no_browser: LinkOnlyOption = False,
     as_json: JsonOption = False,
     lang: LanguageOption = None,
 ) -> None:
@@ -29,6 +47,8 @@ def games(
     \b
     Examples:
       foureyes games
+      foureyes games --page
+      foureyes games --standings
       foureyes games --csv > games.csv
       foureyes games --export 2026-05-01-193000-quarto > game.txt
     """
@@ -38,28 +58,66 @@ def games(
     from foureyes.recordings.library import Library
     from foureyes.referee.game_text import written
 
-    speak(lang, as_json)
-    if as_csv + as_json + bool(export) > 1:
-        raise InputError("choose one of --csv, --json and --export")
+    language = speak(lang, as_json)
+    if as_csv + (as_json or standings) + bool(export) + page > 1:
+        raise InputError("choose one of --csv, --json, --export, --page and --standings")
     library = Library(records_folder())
+    if page:
+        _serve(library, language, port, browser=not no_browser)
+        return
     if export:
         with games_in(library, export) as found:
             _write("\n".join(written(GAMES, each.game, each.started) for each in found))
         return
     damaged: list[InputError] = []
-    rows = library.rows(damaged.append)
-    if as_csv:
-        _write(listing.as_csv(rows))
-    elif not (rows or as_json):
-        terminal.say(phrase("No game has been stored yet."))
-    for row in () if as_csv else rows:
-        if as_json:
+    if standings:
+        _print_standings(library, library.games(damaged.append), as_json=as_json)
+    elif as_csv:
+        _write(listing.as_csv(library.rows(damaged.append)))
+    elif as_json:
+        for row in library.rows(damaged.append):
             terminal.say_json(row)
-        else:
-            terminal.say(line_of(row))
+    else:
+        for line in [*map(line_of, library.rows(damaged.append))] or [_NO_GAME]:
+            terminal.say(line)
     for error in damaged:
         terminal.complain(error)
     raise typer.Exit(terminal.BAD_INPUT if damaged else 0)
+
+
+def _print_standings(library: "Library", games: "list[Stored]", *, as_json: bool) -> None:
+    from rich.cells import cell_len
+
+    from foureyes.sharing.standings import stored_standings
+
+    label = terminal.in_words(phrase("Going over the games"))
+    found = stored_standings(library, games, lambda each: terminal.progress(each, label))
+    if as_json:
+        for person in found.people:
+            terminal.say_json(person.as_json())
+    elif found.people:
+        rows = [[*map(terminal.in_words, row)] for row in found.table()]
+        widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+        for row in rows:
+            cells = zip(row, widths, strict=True)
+            terminal.say("  ".join(text + " " * (n - cell_len(text)) for text, n in cells).rstrip())
+    elif not games:
+        terminal.say(_NO_GAME)
+    hint = phrase("`foureyes games --page` can name them.") if found.unnamed else ""
+    if found.note() and not as_json:
+        terminal.say(joined([found.note(), hint]))
+
+
+def _serve(library: "Library", language: str, port: int | None, *, browser: bool) -> None:
+    from foureyes.commands.hosting import invite
+    from foureyes.server.serving import Server
+    from foureyes.server.stored_site import build_stored_site
+
+    with Server(port) as server, suppress(KeyboardInterrupt):
+        server.serve(build_stored_site(library, language))
+        invite(server, browser=browser)
+        while True:
+            time.sleep(60)
 
 
 def _write(text: str) -> None:

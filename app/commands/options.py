@@ -87,6 +87,9 @@ PortOption = Annotated[
 NoBrowserOption = Annotated[
     bool, typer.Option("--no-browser", help="Do not open the page; the system's voice speaks.")
 ]
+LinkOnlyOption = Annotated[
+    bool, typer.Option("--no-browser", help="With --page, only print the page's address.")
+]
 TrustCameraOption = Annotated[
     bool,
     typer.Option("--trust-camera", help="Accept any certificate from an https or rtsps --camera."),

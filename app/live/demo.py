@@ -10,6 +10,7 @@ from foureyes.engine.wording import joined, phrase, who
 from foureyes.games.registry import GAMES
 from foureyes.live.feeds import Playback
 from foureyes.live.watcher import Watcher
+from foureyes.recordings.library import Library
 from foureyes.referee.inputs import Call
 from foureyes.referee.protocol import Settings
 from foureyes.refereeing.session import Session
@@ -45,10 +46,10 @@ class Demo:
             {int(frame): text for frame, text in script.get("captions", {}).items()},
         )
 
-    def watcher(self, pause: float) -> Watcher:
-        """Shows the referee a picture every `pause` seconds. Nothing is saved."""
+    def watcher(self, pause: float, library: Library | None = None) -> Watcher:
+        """Shows the referee a picture every `pause` seconds. Only a `library` keeps the game."""
         feed = Playback(self.folder, "the demo", pause=pause)
-        watcher = Watcher(Session(self.settings), feed)
+        watcher = Watcher(Session(self.settings, library=library), feed)
 
         call = GAMES.named(str(self.settings.game)).call
 

@@ -30,4 +30,7 @@ function show({ name, contents, preview }) {
   dialog.showModal();
 }
 
-byId("open-report").addEventListener("click", () => post("/report").then(show, (error) => toast(error.message)));
+/** Of a stored game by its id, or else of the latest. */
+export const report = (game) => post("/report", { game }).then(show, (error) => toast(error.message));
+
+byId("open-report")?.addEventListener("click", () => report());

@@ -8,7 +8,7 @@ import { byCell } from "./marks.js";
 import { pieceButton } from "./picker.js";
 import { post } from "./server.js";
 
-const asking = (game, step) => ({ game: game.id, step, eighths: game.moves[step].eighths });
+const asking = (game, step) => ({ game: game.id, step: step.retry, eighths: step.eighths });
 const button = (label, onclick, more = {}) => html("button", { onclick, ...more }, label);
 
 export async function betterLine(box, game, step, back) {
@@ -17,7 +17,7 @@ export async function betterLine(box, game, step, back) {
     const { board, cells, message } = moments[index];
     const marks = byCell({ [cells.length > 1 ? "line" : "advised"]: cells });
     box.replaceChildren(
-      pastDiagram(game, { ...game.moves[step], board }, marks),
+      pastDiagram(game, { ...step, board }, marks),
       html("p", { "aria-live": "polite" }, html("span", { class: "tag" }, `${index + 1} / ${moments.length}`), " ", message),
       html("div", { class: "row" },
         button(t("Back to the game"), back, { class: "quiet" }),
@@ -38,7 +38,7 @@ export async function tryAgain(box, game, step, back) {
     const marks = byCell({ played: replies.flatMap((one) => one.cells), line: now.line });
     const panel = gameOf(game);
     box.replaceChildren(
-      pastDiagram(game, { ...game.moves[step], board: now.board }, marks, (cell) => play(now.cells[cell.name])),
+      pastDiagram(game, { ...step, board: now.board }, marks, (cell) => play(now.cells[cell.name])),
       html("p", { "aria-live": "polite" },
         now.hand && html("span", { class: "held" }, panel.drawPiece(now.hand)),
         replies.map((one) => `${one.message} `), html("strong", {}, now.prompt)),

@@ -3,6 +3,8 @@
 from contextlib import closing
 from dataclasses import replace
 
+from msgspec import Struct
+
 from foureyes.engine.errors import InputError
 from foureyes.engine.wording import phrase
 from foureyes.games.registry import GAMES
@@ -12,11 +14,26 @@ from foureyes.recordings.log import Change, Entry, Log
 from foureyes.recordings.log_file import InPlayError
 from foureyes.recordings.scribe import Scribe
 from foureyes.recordings.stored import Stored
-from foureyes.referee.inputs import Answer, Call, Correct, Credit, Finish, Input, NamePlayers, Undo
+from foureyes.referee.inputs import (
+    Answer,
+    Begin,
+    Call,
+    Correct,
+    Credit,
+    Finish,
+    Input,
+    NamePlayers,
+    Undo,
+)
 from foureyes.referee.naming import checked_names
 from foureyes.referee.table import Table
 
-Amendment = Answer | Correct | Credit | NamePlayers | Undo | Call
+
+class Revert(Struct, frozen=True, tag_field="do", tag="revert", forbid_unknown_fields=True):
+    """Take back the last amendment."""
+
+
+Amendment = Answer | Correct | Credit | NamePlayers | Undo | Call | Revert
 
 
 def amend(library: Library, id: str, given: Amendment) -> Stored:
@@ -27,8 +44,11 @@ def amend(library: Library, id: str, given: Amendment) -> Stored:
             log = file.take_up(path, library.photos_of(path)).whole().log
         except InPlayError:
             raise InputError(phrase("that game is still in play")) from None
-        for entry in _entries(log, given):
-            file.add(entry)
+        if isinstance(given, Revert):
+            file.cut_to(_before_last_amendment(log))
+        else:
+            for entry in _entries(log, given):
+                file.add(entry)
         try:
             file.save_at_once()
         except OSError as error:
@@ -36,7 +56,17 @@ def amend(library: Library, id: str, given: Amendment) -> Stored:
     return Stored.of(file.log, path, library.photos_of(path))
 
 
-def _entries(log: Log, given: Amendment) -> list[Entry]:
+def _before_last_amendment(log: Log) -> int:
+    """How many entries there were. One amendment is a person's input, between two of our own."""
+    entries = log.entries
+    if not entries[-1].amends:
+        raise InputError(phrase("there is nothing to undo"))
+    count = len(entries) - 1 - isinstance(entries[-1].input, Finish)
+    before = entries[count - 1]
+    return count - (before.amends and isinstance(before.input, Begin))
+
+
+def _entries(log: Log, given: Input) -> list[Entry]:
     game, last = log.game, log.entries[-1]
     assert game
     if isinstance(given, NamePlayers):

@@ -99,6 +99,14 @@ class LogFile:
         self.log.add(entry)
         self._wanted += encode([entry])
 
+    def cut_to(self, count: int) -> None:
+        """Keep only the first entries of a log that has just been taken up."""
+        entries, self.log = self.log.entries[:count], Log()
+        for entry in entries:
+            self.log.add(entry)
+        self._wanted = bytearray(encode(entries))
+        self._saved = len(self._wanted)
+
     def save(self, *, syncing: bool = True) -> None:
         """Raises `OSError`, and can then be tried again. `syncing` outlasts a power cut."""
         path, held = self._file()

@@ -35,6 +35,8 @@ class Stored:
     """The file that it was imported from."""
     evening: str = ""
     """The `key` of the evening in whose score it counts."""
+    amended: bool = False
+    """The last thing that was done to it was done after it was stored, and can be taken back."""
 
     @classmethod
     def of(cls, log: Log, path: Path | None, photos: Path | None) -> "Stored":
@@ -42,7 +44,8 @@ class Stored:
         there = {path.name for path in photos.glob("*.jpg")} if photos else set()
         kept = {view: photo for view, photo in log.photos.items() if photo.name in there}
         head, evening = log.head, log.arrangement.evening.key
-        return cls(with_photos(log.game, kept), head.started, path, photos, head.source, evening)
+        game, amended = with_photos(log.game, kept), log.entries[-1].amends
+        return cls(game, head.started, path, photos, head.source, evening, amended)
 
     @property
     def id(self) -> str | None:

@@ -19,7 +19,7 @@ from foureyes.engine.observation import Observation
 from foureyes.engine.wording import phrase
 from foureyes.games.registry import GAMES
 from foureyes.recordings import resuming
-from foureyes.recordings.amending import Amendment, amend
+from foureyes.recordings.amending import Amendment, Revert, amend
 from foureyes.recordings.keeper import Keeper, LibraryKeeper
 from foureyes.recordings.library import Library
 from foureyes.recordings.log import RecordError
@@ -246,7 +246,7 @@ class Session:
 
     def amend(self, id: str, given: Amendment) -> list[Event]:
         """Put a game right, be it in play or stored. The evening's score follows."""
-        if id == self.id:
+        if id == self.id and not isinstance(given, Revert):
             return self.apply(given)
         before = self._library.get(id)
         return self._recount(before, amend(self._library, id, given).game)

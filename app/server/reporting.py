@@ -9,18 +9,19 @@ from starlette.routing import Route
 
 from foureyes.engine.errors import InputError
 from foureyes.engine.wording import phrase
-from foureyes.live.watcher import Watcher
 from foureyes.recordings.report import Report
+from foureyes.server.past_games import PastGames
 from foureyes.server.requests import Message, command
 
 
-def routes(watcher: Watcher) -> list[Route]:
+def routes(watcher: PastGames) -> list[Route]:
     made: list[Report] = []
 
-    def make(_: Message) -> dict[str, Any]:
+    def make(message: Message) -> dict[str, Any]:
         if watcher.library is None:
             raise InputError(phrase("this game is not saved, so there is nothing to report"))
-        made[:] = [report := Report.of(watcher.library)]
+        id = message.get("game", str)
+        made[:] = [report := Report.of(watcher.library, id and watcher.library.path_of(id))]
         photo = report.files[report.photos[-1]] if report.photos else None
         preview = photo and base64.b64encode(photo).decode()
         return {

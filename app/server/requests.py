@@ -15,7 +15,13 @@ from foureyes.engine.errors import InputError
 T = TypeVar("T")
 
 MAX_MESSAGE_BYTES = 2**16
-_KINDS = {str: "text", int: "a whole number", bool: "true or false", list: "a list"}
+_KINDS = {
+    str: "text",
+    int: "a whole number",
+    bool: "true or false",
+    list: "a list",
+    dict: "an object",
+}
 
 
 class Message:

@@ -25,6 +25,7 @@ from foureyes.profiles.wording import Wording
 from foureyes.server import (
     advising,
     cameras,
+    listing,
     microphone,
     panels,
     playing,
@@ -103,6 +104,7 @@ def build_site(
             *cameras.routes(watcher),
             *microphone.routes(watcher),
             *advising.routes(watcher, searching),
+            *listing.routes(watcher, searching),
             *reviewing.routes(watcher, searching),
             *reporting.routes(watcher),
             *teaching.routes(watcher, tutor),

@@ -10,6 +10,7 @@ import pytest
 from foureyes.cli import main
 from foureyes.live.opponent import Opponent
 from foureyes.live.watcher import Watcher
+from foureyes.recordings.library import Library
 from foureyes.referee.protocol import Settings
 from foureyes.refereeing.session import Session
 from foureyes.server.serving import Server
@@ -52,6 +53,12 @@ def painted(monkeypatch, tmp_path):
     monkeypatch.setattr(
         "foureyes.recordings.folders.records_folder", lambda: tmp_path / "data/records"
     )
+
+
+@pytest.fixture
+def library(painted, tmp_path):
+    """The stored games that commands find."""
+    return Library(tmp_path / "data/records")
 
 
 class Hands:

@@ -6,6 +6,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 from babel.messages.extract import extract_from_file
+from jinja2.ext import babel_extract
 
 from foureyes.games.registry import GAMES
 from foureyes.referee.protocol import MODES
@@ -45,6 +46,10 @@ def messages():
         if method := {".py": "python", ".js": "javascript"}.get(path.suffix):
             for _, message, _, _ in extract_from_file(method, path, KEYWORDS, options=OPTIONS):
                 found.append(message[:2] if isinstance(message, tuple) else message)
+        elif path.suffix == ".jinja":
+            strict = {"silent": "false"}
+            for _, message, _, _ in extract_from_file(babel_extract, path, KEYWORDS, (), strict):
+                found.append(message)
         elif path.suffix == ".html":
             (page := PageTexts()).feed(path.read_text(encoding="utf-8"))
             found += page.texts

@@ -89,7 +89,7 @@ def test_a_family_evening(table, visit, shoot):
         page.get_by_role("link", name="Exporter").first.click()
     assert export.value.path().read_text().endswith("2@a1 7@b2 a@c3 f@d4 call/2\n")
     page.locator("#past li button").last.click()
-    page.locator("#review li button").nth(6).click()
+    page.locator("#review li button").nth(3).click()
     expect(page.locator("#lesson .photo")).to_be_visible()
     page.get_by_role("button", name="Voir la meilleure suite").click()
     expect(page.locator("#lesson")).to_contain_text("Ann donne la pièce basse")

@@ -69,8 +69,9 @@ def test_a_whole_game_is_shown_advised_spoken_and_reviewed(live, visit, shoot, s
     shoot(page, f"won-{width}")
 
     page.get_by_role("button", name="Review").click()
-    expect(page.locator("#review li").nth(6)).to_contain_text("losing Player 1 gave")
-    page.locator("#review li button").nth(3).click()
+    expect(page.locator("#review li").nth(3)).to_contain_text("3. losing Player 1 places")
+    expect(page.locator("#review li").nth(3)).to_contain_text("Player 1 gave")
+    page.locator("#review li button").nth(2).click()
     expect(page.locator("#review .wood")).to_have_count(2)
     shoot(page, f"review-{width}")
 

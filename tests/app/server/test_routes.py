@@ -238,7 +238,8 @@ def test_a_game_with_no_solver_is_gone_over_as_it_was_played_after_the_board_is_
         board[cell] = side
         table.show(tuple(board), "quadroplace")
     table.page.post("/new-game", json={"game": "quarto"})
-    assert [move["message"] for move in table.page.post("/review").json()["moves"]] == [
+    assert [move["message"] for move in table.page.post("/review").json()["steps"]] == [
+        "A new game of QuadroPlace.",
         "Player 1 places a dark piece in the far left corner.",
         "Player 2 places a light piece in the near right corner.",
     ]
