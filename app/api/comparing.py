@@ -47,7 +47,8 @@ def moves_difference(moves: str, seen: Game) -> list[str]:
 
 
 def board_difference(expected: Board, seen: Game) -> list[str]:
-    grid, board = seen.grid, seen.contents(seen.board)
+    grid, board = seen.grid, _meant(seen, seen.contents(seen.board))
+    expected = _meant(seen, expected)
     board = turned(board, closest_turn(grid, expected, board))
     if not (wrong := differing(expected, board)):
         return []
@@ -69,12 +70,18 @@ def count_difference(expected: int, seen: Sequence[Game]) -> list[str]:
     return [f"Expected {counted(expected, 'game')}, but it shows {len(seen) or 'no board'}."]
 
 
+def _meant(seen: Game, board: Board) -> Board:
+    """Of a plain disc's notation only the colour, which is its first letter, means anything."""
+    colours = [mark[0] for mark in seen.grid.contents]
+    return tuple(colours.index(colours[held]) for held in board) if seen.plain else board
+
+
 def _first_difference(
     tries: Sequence[tuple[Game, Turn]], seen: Game, *, players: bool
 ) -> list[str]:
     """Under the quarter turn in which the games agree best."""
     pairs = [
-        (_steps(expected, seen.grid.turns()[0], players), _steps(seen, turn, players))
+        (_steps(expected, seen, seen.grid.turns()[0], players), _steps(seen, seen, turn, players))
         for expected, turn in tries
     ]
     ours, theirs = max(pairs, key=lambda pair: _agreement(*pair))
@@ -93,11 +100,11 @@ def _agreement(ours: Sequence[_Step], theirs: Sequence[_Step]) -> tuple[int, int
     return next(unlike, len(pairs)), -sum(len(differing(a.board, b.board)) for a, b in pairs)
 
 
-def _steps(game: Game, turn: Turn, players: bool) -> list[_Step]:
+def _steps(game: Game, seen: Game, turn: Turn, players: bool) -> list[_Step]:
     grid, (start, *acts) = game.grid, game.standing
-    steps = [_Step(turned(game.contents(start.board), turn), "", None)]
+    steps = [_Step(turned(_meant(seen, game.contents(start.board)), turn), "", None)]
     for act in acts:
-        board = turned(game.contents(act.board), turn)
+        board = turned(_meant(seen, game.contents(act.board)), turn)
         if act.action == SET:  # A correction belongs to the step before it.
             steps[-1] = replace(steps[-1], board=board)
         elif board != steps[-1].board:

@@ -128,3 +128,9 @@ def test_a_written_game_overrides_what_a_recording_expects(painted, tmp_path):
     assert assert_replays(tmp_path)[-1]["winner"] == 1
     (tmp_path / "expected.txt").write_text("2@a1")
     assert "as expected.txt says" in failure(tmp_path)
+
+
+def test_plain_discs_are_compared_by_colour_alone(tmp_path):
+    (game := tmp_path / "game.txt").write_text("game: uno-quatro\npieces: plain\nr3@a1 y1@b1")
+    assert_replays(game, moves="r0@a1 y0@b1")
+    assert "Expected r0@b1" in failure(game, moves="r0@a1 r0@b1")
