@@ -22,7 +22,7 @@ from foureyes.sharing.standings import people_in, person_key, standings_of
 from foureyes.sharing.subtitles import clock
 from foureyes.sharing.summary import Summary
 
-_PHOTO_SIZE = 720, 620
+_PHOTO_SIZE = 680, 580
 # A game stays under 1 MB. Its photos get this much, in base64, less what its steps take.
 _BYTES_A_GAME, _BYTES_A_STEP = 900_000, 1100
 
