@@ -52,7 +52,7 @@ Fields = TypedDict(
         "scores": list[int | float],
         "running": bool,
         "question": int,
-        "options": list[str],
+        "options": list[Message],
         "guessed": bool,
         "unsure": bool,
         "unnumbered": bool,

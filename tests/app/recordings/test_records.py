@@ -14,6 +14,7 @@ import pytest
 from foureyes.games.registry import GAMES
 from foureyes.recordings.log import RecordError
 from foureyes.referee.account import history_of
+from tests.app.shelf import play
 from tests.referee.driven import Driven, recorded_events, stored_game
 from tests.referee.play import TALL_ROW, Players, names, only
 
@@ -234,3 +235,9 @@ def test_no_damage_gives_anything_but_a_record_error(tmp_path):
 def test_there_is_nothing_to_resume_in_an_empty_folder(tmp_path):
     with pytest.raises(RecordError, match="no game to resume"):
         Driven.resume(tmp_path / "none")
+
+
+def test_a_game_opens_though_its_rules_asked_a_question_with_a_move(library):
+    stored = play(library, "c1=g2s f1=b4s a1=g1s", "uno-quatro")
+    assert "question" in {said.name for act in stored.game.acts for said in act.events}
+    assert len(stored.game.moves) == 3
