@@ -16,6 +16,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -23,11 +24,12 @@ from random import Random
 from PIL import Image
 
 import foureyes
+from foureyes.terminal import NO_BOARD
 
 ROOT = Path(__file__).parents[1]
 DEMO, TRAY_DEMO = ROOT / "games/quarto/demo", ROOT / "games/uno_quatro/demo"
 PHOTO, PICTURES = DEMO / "04.jpg", ROOT / "fixtures/pictures"
-RECORD, LESSONS = ROOT / "fixtures/formats/record-3.jsonl", ROOT / "fixtures/teaching/lessons"
+RECORD, LESSONS = "record.jsonl", ROOT / "fixtures/teaching/lessons"
 _RUNS, _MANY_GAMES, _MANY_POSITIONS, _MANY_ROUNDS = 3, 2000, 1000, 5
 
 Rows = Iterator[tuple[str, Callable[[], object]]]
@@ -42,6 +44,17 @@ def played(game: str, moves: int, seed: int = 0) -> foureyes.Position:
     return position
 
 
+def long_game(turns: int) -> str:
+    """A written round of QuadroPlace that nobody wins."""
+    random, position, words = Random(0), foureyes.Position(game="quadroplace"), []
+    for _ in range(turns):
+        moves = random.sample(legal := position.legal_moves(), len(legal))
+        move = next(each for each in moves if not position.play(each).outcome())
+        words.append(f"{'move:' * ('-' in move)}{position.hand}@{move}")
+        position = position.play(move)
+    return "\n".join(["game: quadroplace", *words])
+
+
 def prepare(folder: Path) -> None:
     Image.open(PHOTO).resize((8760, 5475)).save(folder / "48mp.jpg", quality=90)
     (folder / "photos").mkdir()
@@ -49,28 +62,32 @@ def prepare(folder: Path) -> None:
         shutil.copy(photo, folder / f"photos/{index}.jpg")
     positions = (played("quarto", 7 + seed % 5, seed) for seed in range(_MANY_POSITIONS))
     lines = [json.dumps({"board": each.board, "hand": each.hand}) for each in positions]
+    for turns in (20, 2000):
+        (folder / f"{turns}.txt").write_text(long_game(turns))
     (folder / "batch.jsonl").write_text("\n".join(lines))
-    for name, count in (("one", 1), ("many", _MANY_GAMES)):
-        (records := folder / name / "foureyes/records").mkdir(parents=True)
-        for minute in range(count):
-            day, hour = 1 + minute // 1440, minute // 60 % 24
-            shutil.copy(
-                RECORD, records / f"2026-05-{day:02}-{hour:02}{minute % 60:02}00-quarto.jsonl"
-            )
+    command(folder, "replay", DEMO, "--save")()
+    shutil.copy(next(folder.glob("one/foureyes/records/*.jsonl")), folder / RECORD)
+    (records := folder / "many/foureyes/records").mkdir(parents=True)
+    for number in range(_MANY_GAMES):
+        started = datetime(2026, 5, 1) + timedelta(hours=number)
+        shutil.copy(folder / RECORD, records / f"{started:%Y-%m-%d-%H%M%S}-quarto.jsonl")
+
+
+def command(folder: Path, *arguments: object, data: str = "one") -> Callable[[], object]:
+    """`data` names its data folder."""
+
+    def run() -> None:
+        line = [sys.executable, "-m", "foureyes", *map(str, arguments)]
+        places = {"XDG_DATA_HOME": str(folder / data)}
+        ran = subprocess.run(line, cwd=folder, env=os.environ | places, capture_output=True)
+        if ran.returncode not in (0, NO_BOARD) or b"Traceback" in ran.stderr:
+            sys.exit(ran.stderr.decode())
+
+    return run
 
 
 def commands(folder: Path) -> Rows:
-    def run(*arguments: object, data: str = "one") -> Callable[[], object]:
-        places = {"XDG_DATA_HOME": str(folder / data)}
-        command = [sys.executable, "-m", "foureyes", *map(str, arguments)]
-        quiet = subprocess.DEVNULL
-        return lambda: (
-            subprocess.run(
-                command, cwd=folder, env=os.environ | places, stdout=quiet, stderr=quiet
-            ).returncode
-            in (0, 1)
-            or sys.exit(f"{arguments} failed")
-        )
+    run = partial(command, folder)
 
     def typed(position: foureyes.Position) -> tuple[str, ...]:
         return "advise", position.board, "--game", position.game, "--hand", str(position.hand)
@@ -90,13 +107,20 @@ def commands(folder: Path) -> Rows:
     yield "replay, 10 photos", run("replay", DEMO)
     yield "replay, 50 photos", run("replay", "photos")
     yield "replay, a record", run("replay", RECORD)
+    for turns in (20, 2000):
+        yield f"replay, {turns} written moves", run("replay", f"{turns}.txt")
+        yield f"games --export, {turns} written moves", run("games", "--export", f"{turns}.txt")
+        for kind in ("html", "gif"):
+            shared = run("share", f"{turns}.txt", "--output", f"shared.{kind}")
+            yield f"share as {kind}, {turns} written moves", shared
     yield "watch, 10 photos", run("watch", "--camera", DEMO, "--no-browser", data="watched")
     for label, data in (("1 stored game", "one"), ("2,000 stored games", "many")):
         yield f"games, {label}", run("games", data=data)
+        yield f"games --standings, {label}", run("games", "--standings", data=data)
         yield f"review, {label}", run("review", data=data)
         yield f"report, {label}", run("report", "--output", "report.zip", data=data)
     teach, forget = run("calibrate", "a", "--from", LESSONS), run("profiles", "delete", "a")
-    yield "calibrate, 3 photos, and profiles delete", lambda: teach() and forget()
+    yield "calibrate, 3 photos, and profiles delete", lambda: (teach(), forget())
     yield "profiles", run("profiles")
     yield "print-board", run("print-board")
     yield "doctor", run("doctor")
@@ -115,7 +139,7 @@ def calls(folder: Path) -> Rows:
     yield "read().spares", lambda: foureyes.read(PHOTO).spares
     yield "advise(), a photo", partial(foureyes.advise, PHOTO, "9")
     yield "replay(), 10 photos", partial(foureyes.replay, DEMO)
-    yield "replay(), a record", partial(foureyes.replay, RECORD)
+    yield "replay(), a record", partial(foureyes.replay, folder / RECORD)
     for game, moves in (("quarto", 5), ("uno-quatro", 30), ("quadroplace", 200)):
         yield f"Position, {moves} random turns of {game}", partial(played, game, moves)
         yield f"Position.solve() after them, {game}", played(game, moves).solve
@@ -138,6 +162,8 @@ def processor_seconds(work: Callable[[], object]) -> float:
 
 
 def main() -> None:
+    if sys.platform != "linux":
+        sys.exit("This runs only on Linux. Elsewhere it would write to your own data folder.")
     with tempfile.TemporaryDirectory() as name:
         prepare(folder := Path(name))
         for rows in (commands, calls):
