@@ -107,7 +107,9 @@ def marked(footage: Footage, boards: Sequence[Colours]) -> Counter[str]:
         ends_right = bool(turned) and not _moves([truth[-1], turned[-1]], judged, named)
         counts = {"seen": seen, "missed": len(true_moves) - seen, "invented": len(moves) - seen}
         whole = ends_right and seen == len(true_moves) == len(moves)
-        marks.append(Counter(counts | {"ends right": ends_right, "whole": whole, "sequences": 1}))
+        marks.append(
+            Counter(counts | {"ends right": ends_right, "whole": int(whole), "sequences": 1})
+        )
     return max(marks, key=lambda counts: (counts["seen"], counts["ends right"]))
 
 

@@ -28,6 +28,7 @@ NETWORKS = (
     "comparer",
     "uno-quatro",
     "quadroplace",
+    "changes",
 )
 """The comparer learns from what the two before it make of a scene."""
 SCENES = {
@@ -37,6 +38,8 @@ SCENES = {
     "none": range(1200),
     "quarto-with-spares": range(7100),
     "quarto-traced": range(240),
+    "tray-series": range(1100),
+    "counter-series": range(900),
 }
 _OF_EVERY_KIND = {
     "quarto": range(40000, 41800),
@@ -44,6 +47,8 @@ _OF_EVERY_KIND = {
     "quadroplace": range(40000, 41200),
     "none": range(2000, 2500),
     "quarto-with-spares": range(40000, 44000),
+    "tray-series": range(1100, 2200),
+    "counter-series": range(900, 1800),
 }
 _OF_READERS = {
     "quarto": range(42000, 46000),
@@ -63,12 +68,14 @@ TEST_SCENES = 80
 def _render(name: str, runs: Path, seeds: dict[str, range], share: float) -> None:
     """These training scenes, and the test scenes, of each kind that a network learns from."""
     from training import recipes, scenes
+    from training.changes import series
 
     tests = range(scenes.FIRST_TEST_SEED, scenes.FIRST_TEST_SEED + TEST_SCENES)
     for kind in recipes.RECIPES[name].mix:
         print(f"rendering {kind}", flush=True)
+        save = series.save if kind in series.KINDS else scenes.save
         for chosen in (seeds.get(kind, range(0)), tests if kind != scenes.TRACED else range(0)):
-            scenes.save(runs / "scenes", kind, chosen[: ceil(len(chosen) * share)])
+            save(runs / "scenes", kind, chosen[: ceil(len(chosen) * share)])
 
 
 def _train(name: str, runs: Path, weights: Path, share: float, start: Path | None = None) -> None:

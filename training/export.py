@@ -14,8 +14,9 @@ from torch.nn import functional
 
 from foureyes.games.registry import GAMES
 from foureyes.vision.reading import comparison
-from foureyes.vision.reading.networks import COMPARER
+from foureyes.vision.reading.networks import CHANGE_CROP, COMPARER
 from training import weight_files
+from training.changes.network import ChangeReader
 from training.networks import CellReader, Finder
 from training.quantise import quantised
 from training.recipes import FACES, RECIPES, WITH_FACES
@@ -82,6 +83,10 @@ def export(name: str, weights: Path, folder: Path, destination: Path) -> None:
         batch = RECIPES[name].draw(np.random.default_rng(0), RECIPES[name].scenes(folder, True))
         inputs = {key: batch[key][:1] for key in comparison.INPUTS}
         outputs, axes = ["odds"], {key: {1: "pieces"} for key in inputs}
+    elif isinstance(model, ChangeReader):
+        shape = 1, 5, CHANGE_CROP.height, CHANGE_CROP.width, 3
+        inputs = {key: torch.zeros(shape, dtype=torch.uint8) for key in model.INPUTS}
+        outputs, axes = ["changes"], {key: {1: "cells"} for key in inputs}
     else:
         _calibrate(model, name, folder)
         if name == WITH_FACES:

@@ -10,8 +10,10 @@ import torch
 from torch import nn
 
 from foureyes.games.registry import GAMES
-from foureyes.vision.reading.networks import COMPARER, DISH_FINDER, FINDER, SPARE_FINDER
+from foureyes.vision.reading.networks import CHANGES, COMPARER, DISH_FINDER, FINDER, SPARE_FINDER
 from training import faces, losses, samples, scenes
+from training.changes import network as change_reader
+from training.changes import pairs, series
 from training.losses import Batch
 from training.networks import CellReader, FaceReader, Finder
 from training.render.chance import Rng, pick
@@ -104,6 +106,16 @@ RECIPES = {
         {WITH_SPARES: 4, "quarto": 1},
         rate=0.008,
         further_steps=1000,
+    ),
+    CHANGES: Recipe(
+        change_reader.ChangeReader,
+        pairs.example,
+        change_reader.losses,
+        8000,
+        8,
+        {series.TRAYS: 1, series.COUNTERS: 1},
+        rate=0.012,
+        further_steps=2000,
     ),
     FACES: Recipe(
         FaceReader, faces.example, losses.of_faces, 8000, 96, rate=0.012, further_steps=1400

@@ -19,10 +19,9 @@ _BY_CHANCE = 0.25
 _DOUBTS = 0.002, 0.002, 0.01
 # The odds of a tile above a gap. Low enough to overrule a doubtful cell, and not a clear one.
 _FLOATING = 0.004
-# A tile shows a number, or plainly none. A pattern or a spare tile behind the tray shows neither:
-# between these chances of the likeliest number, its log-odds of being a tile fall by this much.
-_LEGIBLE, _ILLEGIBLE_COST = (0.3, 0.55), 4.0
-# The same for its colour. It costs less, since a real disc may be orange or white.
+# The next three costs keep a backing from passing for tiles in a first picture, which has no other
+# to be compared with. A tile has one of four colours: between these chances of the likeliest, its
+# log-odds of being a tile fall by this much.
 _COLOURED, _COLOURLESS_COST = (0.5, 0.9), 2.5
 # Plain discs come in two colours, in about equal numbers. One of a third colour, or of one that
 # outnumbers the next by between these counts, is likelier to be what lies behind the tray. The
@@ -93,12 +92,11 @@ class TrayDecoder:
 
     def occupied(self, cells: Cells) -> Points:
         colour, number, *_ = map(softmax, cells.trait_logits(self.network))
-        illegible = np.interp(number.max(axis=1), _LEGIBLE, (_ILLEGIBLE_COST, 0))
-        illegible += np.interp(colour.max(axis=1), _COLOURED, (_COLOURLESS_COST, 0))
+        colourless = np.interp(colour.max(axis=1), _COLOURED, (_COLOURLESS_COST, 0))
         unlike = _unlikeness(cells.middles, np.median(cells.between, axis=0))
         case = np.interp(unlike, _LIKE_THE_FRAME, (_CASE_COST, 0)) * number[:, -1]
         odd = _odd_colour(colour, cells.occupied * number[:, -1]) * number[:, -1]
-        return sigmoid(cells.state[:, 0] - illegible - case - _ODD_COLOUR_COST * odd)
+        return sigmoid(cells.state[:, 0] - colourless - case - _ODD_COLOUR_COST * odd)
 
     def pieces(self, cells: Cells) -> Points:
         colour, number, action, *_ = map(softmax, cells.trait_logits(self.network))

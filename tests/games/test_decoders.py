@@ -75,13 +75,13 @@ def opinion(state, traits, **more):
     return Cells(**blank | plain | more | {"state": state, "traits": traits})
 
 
-@pytest.mark.parametrize(("number", "tile"), [(7, True), (10, True), (None, False)])
-def test_what_shows_neither_a_number_nor_a_plain_face_is_the_room_behind_the_tray(number, tile):
+@pytest.mark.parametrize("number", [7, 10, None])
+def test_a_tile_is_one_whether_or_not_its_print_can_be_read(number):
     traits = np.eye(1, 23) * 9
     if number:
         traits[0, 4 + number] = 5
     cells = opinion(np.array([[3.0, 8, -8, 8]]), traits, middles=np.eye(1, 3))
-    assert (GAMES.kind("uno-quatro").decoder.occupied(cells)[0] > 0.5) == tile
+    assert GAMES.kind("uno-quatro").decoder.occupied(cells)[0] > 0.9
 
 
 @pytest.mark.parametrize(("colour", "tile"), [((0.1, 0.1, 0.4), False), ((0.8, 0.1, 0.1), True)])

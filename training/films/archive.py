@@ -16,7 +16,7 @@ from foureyes.engine.observation import Observation
 from foureyes.engine.reading import Reading
 from foureyes.games.registry import GAMES
 from foureyes.vision.following.follower import Follower
-from foureyes.vision.reading.networks import COMPARER, SPARE_FINDER
+from foureyes.vision.reading.networks import CHANGES, COMPARER, SPARE_FINDER
 from foureyes.vision.sources.files import open_source
 from foureyes.vision.sources.frames import Image
 from foureyes.vision.sources.pictures import encode_jpeg
@@ -177,7 +177,7 @@ def films_to_fit() -> list[StoredFilm]:
 def _digest_of_models(game: str) -> str:
     kind = GAMES.kind(game)
     names = [kind.pattern.finder, kind.network.name]
-    names += [SPARE_FINDER, COMPARER] * kind.network.crop.standing
+    names += [SPARE_FINDER, COMPARER] if kind.network.crop.standing else [CHANGES]
     models = (Path(__file__).parents[2] / "models" / f"{name}.onnx" for name in names)
     return sha256(b"".join(path.read_bytes()[-4096:] for path in models)).hexdigest()[:8]
 

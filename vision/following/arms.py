@@ -5,11 +5,12 @@ has an arm behind it, which reaches out of the scene, and one that has been put 
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
-from foureyes.calibration.pose import BoardPose, Points, cell_centres, upright
+from foureyes.calibration.pose import BoardPose, Points
 from foureyes.engine.observation import Visit
 from foureyes.vision.following.motion import NEIGHBOURS, Mask, Scene, any_in
 from foureyes.vision.reading.cells import read_cells
@@ -34,7 +35,7 @@ class Arm:
 
     @classmethod
     def in_(cls, scene: Scene) -> "Arm | None":
-        shown = scene.in_frame()
+        shown = scene.in_frame
         changes = cv2.bitwise_and(scene.clear.changes(scene.latest), shown)
         if 2 * cv2.countNonZero(changes) > cv2.countNonZero(shown):
             return None
@@ -73,17 +74,19 @@ class Arm:
 
     def out_of_reach(self, scene: Scene) -> Mask:
         """The part of the board that its fingers cannot be touching."""
-        away = cv2.distanceTransform(cv2.bitwise_not(self.mask), cv2.DIST_L2, 3)
-        return scene.board * (away > GRASP * np.sqrt(scene.cell_area))
+        return scene.board * (self._away > GRASP * np.sqrt(scene.cell_area))
 
     def distances(self, scene: Scene) -> tuple[Points, Points]:
         """Each of shape (cells,), in cells: from a piece on each to the arm, and to its tip."""
-        centres = cell_centres(scene.pose.rows, scene.pose.columns)
-        at, cell = scene.thumbnail_at(upright(centres, 1)), np.sqrt(scene.cell_area)
-        away = cv2.distanceTransform(cv2.bitwise_not(self.mask), cv2.DIST_L2, 3)
+        at, cell, away = scene.piece_pixels, np.sqrt(scene.cell_area), self._away
         x, y = np.moveaxis(np.clip(at, 0, len(away) - 1).astype(int), -1, 0)
         to_tip = np.linalg.norm(at - self.tip, axis=2)
         return away[y, x].min(axis=0) / cell, to_tip.min(axis=0) / cell
+
+    @cached_property
+    def _away(self) -> Points:
+        """In thumbnail pixels: from each to the arm."""
+        return np.asarray(cv2.distanceTransform(cv2.bitwise_not(self.mask), cv2.DIST_L2, 3))
 
 
 def under_hand(image: Image, pose: BoardPose, network: CellNetwork, anchors: Points) -> Points:

@@ -86,6 +86,7 @@ class Follower:
         if not scene or not isinstance(view, View):
             return None
         self._observer.scene, self._anchors = Scene(scene.raster, scene.pose), None
+        self._observer.forget()
         seen = self._observe(scene.raster, view, watched=True, near=None)
         return replace(seen, new_reader=True)
 
@@ -154,7 +155,7 @@ class Follower:
         self._watched &= not scene.is_dark
         board, table = self._anchors or (scene.clear, scene.clear)
         changes = table.changes(scene.latest)
-        if any_in(changes, scene.in_frame()):
+        if any_in(changes, scene.in_frame):
             table, self._table_stirred_at = scene.latest, self._now
         if any_in(board.changes(scene.latest), scene.board):
             board, self._stirred_at = scene.latest, self._now

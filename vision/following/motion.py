@@ -6,7 +6,14 @@ from typing import Any
 import cv2
 import numpy as np
 
-from foureyes.calibration.pose import BoardPose, Points, corner_centres, transform
+from foureyes.calibration.pose import (
+    BoardPose,
+    Points,
+    cell_centres,
+    corner_centres,
+    transform,
+    upright,
+)
 from foureyes.vision.sources.raster import Raster
 
 SIDE = 128
@@ -82,6 +89,8 @@ class Scene:
         self.clear = self.latest = self._sampled(raster, self._warp)
         self.board = self._hull(self._box(0.6))
         """Where a piece on the board may show."""
+        self.in_frame = self._shown()
+        """The part of the thumbnail that the latest frame shows."""
         self.camera_moved = False
         """Between the last two frames."""
         self.light = 1.0
@@ -107,6 +116,7 @@ class Scene:
             steadied = self._sampled(raster, warp).dimmed(light)
             if self._misfit(steadied) < self._misfit(still):
                 still, self._warp, self.camera_moved = steadied, warp, True
+                self.in_frame = self._shown()
         self.latest = still
 
     @property
@@ -118,8 +128,7 @@ class Scene:
         """That part of the latest frame has been read, so it is no longer a change."""
         self.clear = Thumbnail(cv2.copyTo(self.latest.pixels, area, self.clear.pixels.copy()))
 
-    def in_frame(self) -> Mask:
-        """The part of the thumbnail that the latest frame shows."""
+    def _shown(self) -> Mask:
         corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * self._size
         shown = self._filled(transform(np.linalg.inv(self._warp), corners))
         return cv2.erode(shown, NEIGHBOURS, borderValue=0)
@@ -148,6 +157,11 @@ class Scene:
         pose = self.pose
         corners = self.picture_at(self.thumbnail_at(corner_centres(pose.rows, pose.columns)))
         return BoardPose.from_corners(corners, pose.rows, pose.columns, pose.picture_size)
+
+    @cached_property
+    def piece_pixels(self) -> Points:
+        """Shape (heights, cells, 2): thumbnail pixels up a piece on each cell."""
+        return self.thumbnail_at(upright(cell_centres(self.pose.rows, self.pose.columns), 1))
 
     @cached_property
     def cell_area(self) -> float:

@@ -10,13 +10,17 @@ from foureyes.engine.observation import Observation
 from foureyes.engine.reading import Reading
 from foureyes.vision.following.arms import GRASP, VisitLog, under_hand
 from foureyes.vision.following.changes import cell_pixels, changed_shares
+from foureyes.vision.following.memory import Memory
 from foureyes.vision.following.motion import Scene
 from foureyes.vision.following.sidelines import Sidelines
+from foureyes.vision.reading.changes import looks_of
 from foureyes.vision.reading.view import View
 from foureyes.vision.sources.raster import Image, Raster
 
 # In board widths: two pictures whose boards lie this near can be compared pixel by pixel.
 _LINED_UP = 0.03
+# And a board that lies further than this from where it was expected is seen from another place.
+_ELSEWHERE = 0.15
 
 
 class Observer:
@@ -34,6 +38,8 @@ class Observer:
         self._turns = 0
         """Quarter turns from the scene's order of cells to that view's."""
         self._sidelines: Sidelines | None = None
+        self._memory: Memory | None = None
+        """In that view's order of cells, as is `_buried`."""
         self._buried: Points | None = None
         """The cells under a hand that has rested for so long that the game goes on round it."""
 
@@ -53,8 +59,10 @@ class Observer:
                 self.scene, view, pixels, hand, near, watched=watched, rests=rests
             )
         else:
-            self.scene = self.view = self._sidelines = self._buried = None
+            self.scene = self.view = self._sidelines = self._memory = self._buried = None
             seen = Observation(view.reading, covered=hand)
+        if not view.kind.network.crop.standing:
+            seen = self._remembering(image, view, seen)
         if seen.reading is not view.reading:
             view = view.read_as(seen.reading)
         self._pixels, self._corners = pixels, view.pose.corners
@@ -68,6 +76,10 @@ class Observer:
     @property
     def works_round_a_hand(self) -> bool:
         return self._buried is not None
+
+    def forget(self) -> None:
+        """Another reader takes over, so what the last one made of each cell no longer counts."""
+        self._memory = None
 
     def _compared(
         self,
@@ -88,6 +100,7 @@ class Observer:
         before = self._pixels[since]
         if not view.kind.network.crop.standing:
             before = np.rot90(before, turned, axes=(1, 2))
+        self._memory = self._memory and self._memory.turned(since, turned)
         was_buried = None if self._buried is None else self._buried[since]
         for cells in (hand, was_buried):
             if cells is not None:
@@ -104,6 +117,15 @@ class Observer:
         drift = _gap(np.roll(np.asarray(self._corners), -turned, axis=0), view)
         self._turns, visit = turns, self.arms.visit(order, moved_at)
         return Observation(reading, watched, visit, changed, covered, turned, slipped, drift)
+
+    def _remembering(self, image: Image, view: View, seen: Observation) -> Observation:
+        looks, hidden = looks_of(image, view.pose), np.zeros(view.kind.grid.size, bool)
+        for cells in (seen.covered, self._buried):
+            hidden |= False if cells is None else cells
+        if not self._memory or (seen.slipped or 0) > _ELSEWHERE:
+            self._memory = Memory.first(looks, seen.reading)
+        reading, self._memory = self._memory.read(looks, seen.reading, hidden)
+        return replace(seen, reading=reading)
 
     def _is_of_this_board(self, view: View) -> bool:
         before = self.view

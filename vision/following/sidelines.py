@@ -104,7 +104,7 @@ def _gaps(pose: BoardPose, points: Points, others: Points) -> Points:
 
 def _changed(scene: Scene, points: Points) -> Points:
     """For each point, from 0 to 1: how surely the pixels of a piece there have changed."""
-    changes = cv2.bitwise_and(scene.clear.changes(scene.latest), scene.in_frame())
+    changes = cv2.bitwise_and(scene.clear.changes(scene.latest), scene.in_frame)
     changes = cv2.morphologyEx(changes, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
     column = np.clip(np.rint(scene.thumbnail_at(upright(points, TALLEST / 2))), 0, SIDE - 1)
     x, y = np.moveaxis(column.astype(int), -1, 0)

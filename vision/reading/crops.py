@@ -13,6 +13,9 @@ from foureyes.vision.sources.frames import Image
 _MOST_SHRINK = 1.7
 # The tallest piece that a standing crop holds whole, and the room round it, in cells.
 _TALLEST, _MARGIN = 1.6, 0.55
+# A window starts at a multiple of this, and has this much to spare, so that halving it gives the
+# same pixels as halving the whole picture.
+_BLOCK = 32
 _OUT_OF_FRAME = (128, 128, 128)
 
 
@@ -71,6 +74,8 @@ def cut(image: Image, pose: BoardPose, anchors: Points, shape: CropShape) -> Cro
     from_crop[:, 1, 1], from_crop[:, 1, 2] = (bottom - top) / (shape.height - 1), top
     warps = planes @ from_crop
     shrink = pose.cell_pixels * 2 * shape.half_width / shape.width
+    if shrink > _MOST_SHRINK and count:
+        image = _window(image, warps, shape)
     while shrink > _MOST_SHRINK:
         image, shrink = np.asarray(cv2.pyrDown(image), np.uint8), shrink / 2
         warps[:, :2] /= 2
@@ -81,3 +86,19 @@ def cut(image: Image, pose: BoardPose, anchors: Points, shape: CropShape) -> Cro
             image, warp, (shape.width, shape.height), crop, flags, borderValue=_OUT_OF_FRAME
         )
     return Crops(pixels, towards.astype(np.float32), to_camera.astype(np.float32), planes)
+
+
+def _window(image: Image, warps: Points, shape: CropShape) -> Image:
+    """The part of the picture that the crops show, which is all that needs reducing.
+
+    `warps` are changed to lead into it.
+    """
+    mapped = warps @ np.array([[0, shape.width] * 2, [0, 0, shape.height, shape.height], [1] * 4])
+    if not (mapped[:, 2] > 0).all():
+        return image
+    pixels = mapped[:, :2] / mapped[:, 2:]
+    limit = np.array(image.shape[1::-1])
+    low = (pixels.min(axis=(0, 2)).clip(0, limit) // _BLOCK - 1).clip(0).astype(int) * _BLOCK
+    high = pixels.max(axis=(0, 2)).clip(0, limit).astype(int) + _BLOCK
+    warps[:, :2] -= low[:, None] * warps[:, 2:]
+    return image[low[1] : high[1], low[0] : high[0]]

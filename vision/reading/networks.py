@@ -15,6 +15,23 @@ SPARE_FINDER, SPARE_CELL_PIXELS = "spare-finder", 26
 """The network that marks the feet of standing pieces, and a cell's width in its input."""
 COMPARER, SWATCHES = "comparer", (14, 8)
 """The network that judges pieces against each other, and the patches into which it parts a crop."""
+CHANGES, CHANGE_CROP = "changes", CropShape(40, 40, 0.95)
+"""The network that compares two crops of a cell. Half of each neighbour shows in them, since a
+passer-by or a shadow spreads over several cells and a piece does not."""
+
+
+class Change(IntEnum):
+    """What the change reader tells apart."""
+
+    EMPTY = 0
+    """In both crops."""
+    FILLED = 1
+    EMPTIED = 2
+    SAME = 3
+    """A piece in both, of the same side, or of the same colour and number."""
+    OTHER = 4
+    HIDDEN = 5
+    """A hand covers the cell in the later crop."""
 
 
 class Pattern(IntEnum):

@@ -41,6 +41,9 @@ def raster_of(pixels: Image | Raster) -> Raster:
 def samples(plane: NDArray[Any], warp: NDArray[Any], side: int) -> Any:
     """A fixed number of them costs the same for any size of picture."""
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    if not warp[2, :2].any():  # A camera that has not moved: this is twice as quick.
+        affine = warp[:2] / warp[2, 2]
+        return cv2.warpAffine(plane, affine, (side, side), None, flags, cv2.BORDER_REPLICATE)
     return cv2.warpPerspective(plane, warp, (side, side), None, flags, cv2.BORDER_REPLICATE)
 
 
