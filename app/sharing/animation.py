@@ -10,10 +10,10 @@ from PIL import Image, ImageColor, ImageDraw
 
 from foureyes.engine.wording import joined
 from foureyes.games.registry import GAMES
-from foureyes.games.shapes import CELL, Paint
+from foureyes.games.shapes import CELL
 from foureyes.referee.naming import Naming
 from foureyes.sharing.drawing import coordinates, draw, font, in_the_font, rim_of
-from foureyes.sharing.marks import COLOURS, marks_of
+from foureyes.sharing.marks import COLOURS, marks_of, ring
 from foureyes.sharing.photos import marked_photo
 from foureyes.sharing.steps import Step
 from foureyes.sharing.summary import Summary
@@ -102,8 +102,7 @@ def _diagram(summary: Summary, step: Step) -> Image.Image:
     for cell, held in enumerate(step.board):
         row, column = divmod(cell, grid.columns)
         shapes = [*look.piece(grid.contents[held])] if held else []
-        if cell in marks:
-            shapes.append(look.outline(Paint(None, COLOURS[marks[cell]], grid.columns / 2 + 1)))
+        shapes += ring(grid, marks[cell]) if cell in marks else []
         draw(image, shapes, ((rim + column * CELL) * scale, (6 + row * CELL) * scale), scale)
     return image.reduce(_FINER)
 

@@ -12,10 +12,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from foureyes.engine.wording import Phrase, joined, listed, phrase, plural
 from foureyes.games.registry import GAMES
-from foureyes.games.shapes import CELL, Paint, corner_of
+from foureyes.games.shapes import CELL, corner_of
 from foureyes.languages import language
 from foureyes.sharing.drawing import as_svg, coordinates, rim_of
-from foureyes.sharing.marks import COLOURS, marks_of
+from foureyes.sharing.marks import COLOURS, marks_of, ring
 from foureyes.sharing.photos import as_jpeg, marked_photo
 from foureyes.sharing.reviews import mistakes_in, review_of
 from foureyes.sharing.standings import people_in, person_key, standings_of
@@ -50,7 +50,7 @@ def html(games: Iterable[Summary], *, photos: bool = True) -> str:
     with ThreadPoolExecutor(1) as pool:
         work = [(each, pool.submit(_key_photos, each, wanted=photos)) for each in reviewed]
     summaries = [summary for summary, _ in work]
-    code = summaries[0].language
+    code, (title, *more) = summaries[0].language, _headings(summaries)
     standings = standings_of((each.game, mistakes_in(each.game, each.review)) for each in summaries)
     environment = Environment(
         loader=PackageLoader(__package__),
@@ -63,8 +63,8 @@ def html(games: Iterable[Summary], *, photos: bool = True) -> str:
     environment.globals |= {"phrase": phrase, "clock": clock}
     return environment.get_template("page.jinja").render(
         language=code,
-        title=_title(summaries),
-        subtitle=_subtitle(summaries),
+        title=title,
+        subtitle=joined(more, " · "),
         standings=standings,
         games=[_game(summary, pictures.result()) for summary, pictures in work],
         symbols=dict(_symbols(summaries)),
@@ -72,24 +72,16 @@ def html(games: Iterable[Summary], *, photos: bool = True) -> str:
     )
 
 
-def _title(summaries: Sequence[Summary]) -> str:
+def _headings(summaries: Sequence[Summary]) -> list[str]:
+    """Who played, if they can be listed, what they played, and when."""
     names = {person_key(n): n for each in summaries for n in people_in(each.game) if n}
-    return listed(names.values()) if 1 < len(names) <= 4 else _titles(summaries)
-
-
-def _titles(summaries: Sequence[Summary]) -> str:
-    return listed(dict.fromkeys(GAMES.on(each.game.grid).title for each in summaries))
-
-
-def _subtitle(summaries: Sequence[Summary]) -> str:
-    titles = _titles(summaries)
-    played = plural(
-        "{count} game of {game}", "{count} games of {game}", len(summaries), game=titles
-    )
+    titles = listed(dict.fromkeys(GAMES.on(each.game.grid).title for each in summaries))
+    count, code = len(summaries), summaries[0].language
+    played = plural("{count} game of {game}", "{count} games of {game}", count, game=titles)
     days = sorted({each.stored.started.date() for each in summaries if each.stored.started})
     ends = dict.fromkeys(days[:1] + days[-1:])
-    when = " \N{EN DASH} ".join(format_date(day, "long", summaries[0].language) for day in ends)
-    return joined([played, when], " · ")
+    when = " \N{EN DASH} ".join(format_date(day, "long", code) for day in ends)
+    return [*[listed(names.values())] * (1 < len(names) <= 4), played, when]
 
 
 def _game(summary: Summary, photos: dict[int, _Photo]) -> dict[str, Any]:
@@ -128,9 +120,8 @@ def _symbols(summaries: Sequence[Summary]) -> Iterator[tuple[str, str]]:
         grid, look = summary.game.grid, GAMES.look(summary.game.grid.game)
         for held in sorted({held for step in summary.steps for held in step.board if held}):
             yield _piece(summary, held), as_svg(look.piece(grid.contents[held]))
-        for kind, colour in COLOURS.items():
-            outline = look.outline(Paint(None, colour, grid.columns / 2 + 1))
-            yield f"{grid.game}-{kind}", as_svg([outline])
+        for kind in COLOURS:
+            yield f"{grid.game}-{kind}", as_svg(ring(grid, kind))
 
 
 def _key_photos(summary: Summary, *, wanted: bool) -> dict[int, _Photo]:

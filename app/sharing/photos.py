@@ -13,8 +13,9 @@ from PIL import Image, ImageColor
 
 from foureyes.engine.grid import Grid
 from foureyes.games.registry import GAMES
-from foureyes.sharing.marks import COLOURS, marks_of
+from foureyes.sharing.marks import COLOURS, EDGE, marks_of
 from foureyes.sharing.steps import Step
+from foureyes.vision.sources.pictures import MAX_MEGAPIXELS
 
 Points = NDArray[np.float64]
 """Shape (n, 2)."""
@@ -24,11 +25,7 @@ _RIM = 0.8
 _RING = 0.43
 _CIRCLE = np.array([[np.cos(angle), np.sin(angle)] for angle in np.linspace(0, 2 * np.pi, 33)])
 _OUTWARDS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
-# Under each mark, so that it shows on any board.
-_EDGE = (20, 19, 15)
 _SUBPIXEL_BITS = 4
-# A report may come from a stranger. Our own photos are smaller than this.
-_MOST_PIXELS = 4096**2
 
 
 def marked_photo(
@@ -56,7 +53,7 @@ def marked_photo(
         for points, kind in _strokes(grid, step)
     ]
     width = min(max(2, round(cell_pixels * scale / 14)), max(most) // 50)
-    edges = [(points, _EDGE, width + 2) for points, _ in strokes]
+    edges = [(points, ImageColor.getrgb(EDGE), width + 2) for points, _ in strokes]
     marks = [(points, ImageColor.getrgb(COLOURS[kind]), width) for points, kind in strokes]
     for points, colour, thickness in (*edges, *marks):
         line = [points.astype(np.int32)]
@@ -76,9 +73,9 @@ def _cropped(
     """In RGB. `origin` and `extent` are in the pixels of a picture of that `size`."""
     try:
         with Image.open(path, formats=["JPEG"]) as opened:
-            if opened.width * opened.height > _MOST_PIXELS:
+            if opened.width * opened.height > MAX_MEGAPIXELS * 1e6:
                 return None
-            # Decoding at half the size is three times as fast, and worth a little sharpness.
+            # Decoding at half the size is faster, and worth a little sharpness.
             wanted = [math.ceil(side * scale * 0.75) for side in size]
             opened.draft("RGB", (wanted[0], wanted[1]))
             box = np.concatenate([origin, origin + extent]) / np.tile(size, 2) * (opened.size * 2)

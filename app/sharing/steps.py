@@ -11,7 +11,9 @@ from foureyes.referee.history import SET
 from foureyes.referee.story import events_of
 
 # They steered play at the table, and add nothing afterwards. Missed calls go with their lines.
-_LEFT_OUT = frozenset({"clocks", "hint", "missed_call", "taken_back", "turn", "unclear"})
+_LEFT_OUT = frozenset(
+    {"clocks", "hint", "missed_call", "question", "taken_back", "turn", "unclear"}
+)
 _RESULTS = frozenset({"won", "drawn", "scored", "match_over"})
 
 

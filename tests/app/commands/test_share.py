@@ -183,6 +183,18 @@ def test_a_report_and_a_written_game_are_shared_like_a_stored_one(library, share
         assert len(photos_in(page)) == photos
 
 
+def test_a_game_stays_under_a_megabyte_however_its_photos_compress(library, share):
+    # Each gift after the third is a piece that wins, and each placement passes the win up.
+    stored = play(library, "a1=2 b2=7 c3=a b1=f c1=3 a2=6 d2=b a3=e", names=ANN_AND_BOB)
+    few = len(photos_in(share("smooth.html")))
+    noise = np.random.default_rng(0).integers(0, 2, (2 * SIZE[1], 2 * SIZE[0], 3), np.uint8) * 255
+    for path in stored.photos.glob("*.jpg"):
+        Image.fromarray(noise).save(path, quality=95)
+    page = share("noisy.html")
+    assert page.stat().st_size < 10**6
+    assert 0 < len(photos_in(page)) < few
+
+
 def test_a_photo_that_is_damaged_is_left_out(library, share):
     stored = play(library, WON["uno-quatro"], "uno-quatro")
     stored.photo_path(stored.game.moves[-1]).write_bytes(b"\xff\xd8 cut off")
