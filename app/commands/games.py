@@ -117,7 +117,7 @@ def _serve(library: "Library", language: str, port: int | None, *, browser: bool
         server.serve(build_stored_site(library, language))
         invite(server, browser=browser)
         while True:
-            time.sleep(60)
+            time.sleep(0.5)
 
 
 def _write(text: str) -> None:
