@@ -38,8 +38,7 @@ class Framing:
         # The least cost only breaks a tie, for a board that looks the same each way round.
         self._surprise = 0.1 + (0 if self._lost else SURPRISE * (1 - (seen.slipped or 0) / _LOST))
         """Of a turn: the nearer that the board lies to where it was, the greater."""
-        if seen.slipped is not None:
-            self._surprise += SURPRISE * max(0, 1 - seen.slipped / _BY_HAND)
+        self._untouched = 0.0 if seen.slipped is None else max(0, 1 - seen.slipped / _BY_HAND)
         self._framed: dict[tuple[Frame, bool], Evidence] = {}
 
     def searches(
@@ -69,7 +68,9 @@ class Framing:
             moved = shown[turn] != shown[0]
             accounted = max(self._view.change[moved].clip(-ANOTHER_MOVE).sum(), 0)
             accounted += self._view.stir * (moved.any() and not self._lost)
-            cost = (self._surprise - accounted) * bool(turn)
+            # Any lone piece that is slid to the right cell looks like a turn. Several do not.
+            slid = SURPRISE * self._untouched * (moved.sum() <= 2)
+            cost = (self._surprise + slid - accounted) * bool(turn)
             for relabelling in (None, *held.referee.relabellings):
                 frame = Frame(quarters[turn], relabelling)
                 yield (turn, relabelling), frame, cost + ANOTHER_MOVE * bool(relabelling)

@@ -177,7 +177,8 @@ class Judge:
         self.tracker.see(seen, time)
         if speaks:
             self.speak(time, judging=judging)
-            self._unexplained.see(seen, self.turn, self.told.layout, time)
+            busy = self._news or self.odds.chosen.fault or self.told.referee.unfinished
+            self._unexplained.see(seen, self.turn, self.told.layout, time, quiet=not busy)
 
     def speak(self, time: Time, *, judging: bool = True) -> None:
         """Say what has changed. Without `judging` a hand is still about."""
@@ -340,7 +341,8 @@ class Judge:
         unexplained.excuse(self.question.cells if self.question else ())
         if self.announcer.fault or chosen.fault in (UNDER_WAY, LEFT_OVER):
             unexplained.excuse(differing(self.told.layout, chosen.physical))
-        if self.told.referee.over or not self.told.referee.takes_back or self._strangeness():
+        referee = self.told.referee
+        if referee.over or not referee.takes_back or self._strangeness():
             unexplained.excuse(range(self.grid.size))
         if cells := unexplained.due(time, timed=timed):
             message = phrase(
