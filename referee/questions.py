@@ -82,15 +82,16 @@ class Choice:
 
     def about_the_board(self) -> Question | None:
         """Whose turn it is hangs on each piece's being there. What it is can wait for the end."""
-        return self._most_doubtful(self._presences())
+        return self._most_doubtful(self._presences(), LIKELY)
 
     def about_the_record(self) -> Question | None:
-        """A piece of a finished game that no later one has told apart."""
+        """A piece of a finished game that no later one has told apart. It interrupts no play."""
         best = self.beam[0][1]
         joined = best.history.plies[0].deed.layout
         whole = best.physical == best.history.layout
         played = [cell for cell, piece in enumerate(best.physical) if piece and piece not in joined]
-        return self._most_doubtful([*self._presences(), *self._traits(played)] if whole else [])
+        questions = [*self._presences(), *self._traits(played)] if whole else []
+        return self._most_doubtful(questions, CERTAIN)
 
     def still_open(self) -> Question | None:
         """The standing question, if it is about one cell that no view has settled."""
@@ -107,10 +108,10 @@ class Choice:
         answers = question.options.values()
         return min(sum(w * _fit(held, each) for w, held in self.beam) for each in answers)
 
-    def _most_doubtful(self, questions: Iterable[Question]) -> Question | None:
+    def _most_doubtful(self, questions: Iterable[Question], sure: float) -> Question | None:
         fresh = (question for question in questions if question.message not in self.spent)
         best = max(fresh, key=self._doubt, default=None)
-        return best if best and self._doubt(best) > 1 - LIKELY else None
+        return best if best and self._doubt(best) > 1 - sure else None
 
     def _best(self, questions: Iterable[Question], matter: _Matter) -> Question | None:
         """The one that removes most of the doubt, if any removes a share worth asking for."""

@@ -10,11 +10,14 @@ import foureyes
 from foureyes.engine.quarto.grid import QUARTO
 from foureyes.engine.uno_quatro.grid import UNO_QUATRO
 from foureyes.games.registry import GAMES
+from foureyes.referee import story
+from foureyes.referee.inputs import Answer
+from foureyes.referee.protocol import Settings
+from foureyes.refereeing.session import Session
 from foureyes.vision.following.follower import Follower
 from foureyes.vision.sources.files import open_source
 
 SHARED = Path(__file__).parents[4] / "shared"
-TALL = 2
 ACTS = {"placed", "moved", "jumped", "swapped", "pushed", "taken_back", "illegal", "won"}
 GAMES_AND_FORMS = {
     "20-at-24": ("", "film.mp4"),
@@ -24,8 +27,6 @@ GAMES_AND_FORMS = {
     "24-at-24": ("", "film.mp4"),
 }
 TRACED = [f"{game}/{form}" for game, forms in GAMES_AND_FORMS.items() for form in forms]
-# In each a piece is all but hidden, on which the line or the turn rests.
-WON_AS_A_GUESS = "20-at-24/", "20-at-24/film.mp4", "24-at-24/"
 
 pytestmark = [
     pytest.mark.footage,
@@ -87,35 +88,50 @@ def test_green_is_the_darker_side_beside_orange():
     )
 
 
-def replayed(source):
-    """The events, the true moves as they would be told from each side, and the true winner."""
+def true_ways(source):
+    """The true moves, as they would be told from each side of the board."""
     path = SHARED / "traced-games" / source
-    moves = json.loads((path.parent if path.suffix else path).joinpath("truth.json").read_bytes())[
-        "moves"
-    ]
-    ways = [
-        [(QUARTO.cell_name(turn.index(cell)), f"{piece:x}") for cell, piece in moves]
+    truth = json.loads((path.parent if path.suffix else path).joinpath("truth.json").read_bytes())
+    return [
+        [(QUARTO.cell_name(turn.index(cell)), f"{piece:x}") for cell, piece in truth["moves"]]
         for turn in QUARTO.turns()
     ]
-    return foureyes.replay(path), ways, 2 - len(moves) % 2
+
+
+def true_answer(question, moves):
+    """To a question about what stands on the board, or who put it there."""
+    board, players = dict(moves), {cell: 1 + n % 2 for n, (cell, _) in enumerate(moves)}
+
+    def is_true(says):
+        if says.action == "credit":
+            return players.get(says.cells[0]) == says.player
+        return all(board.get(cell, ".") in says.among for cell in says.cells) == says.holds
+
+    (option,) = (each for each in question.options if is_true(each.says))
+    return Answer(question.id, option.id)
 
 
 @pytest.mark.parametrize("source", TRACED)
-def test_a_traced_game_is_told_whole_but_for_what_is_asked_and_has_the_right_winner(source):
-    events, ways, winner = replayed(source)
-    placed = named(events, "placed")
-    # From overhead one height stays in doubt.
-    doubted = [said["cell"] for said in placed if said.get("unsure") and "at-82" in source]
-    told = [(said["cell"], said["piece"]) for said in placed]
+def test_a_traced_game_is_told_whole_and_won_as_a_fact_after_few_answers(source):
+    session = Session(Settings("quarto"))
+    said = [
+        e for frame in open_source(SHARED / "traced-games" / source) for e in session.see(frame)
+    ]
 
-    def vague(moves):
-        return [(cell, int(piece, 16) | TALL * (cell in doubted)) for cell, piece in moves]
+    def told():
+        placed = (e.fields for e in story.told(session.table.game) if e.name == "placed")
+        return [(move["cell"], move["piece"]) for move in placed]
 
-    assert vague(told) in map(vague, ways)
-    (won,) = named(events, "won")
-    assert won["player"] == winner
-    assert "guessed" not in won or (source in WON_AS_A_GUESS and named(events, "question"))
-    assert not named(events, "illegal", "taken_back")
+    moves = max(true_ways(source), key=lambda way: len(set(way) & set(told())))
+    # From a laptop pieces are hidden, and from overhead heights are. Between, nothing is asked.
+    for _ in range(0 if "at-35" in source or "at-50" in source else 2):
+        if question := session.table.game.question:
+            said += session.apply(true_answer(question, moves))
+    assert session.table.game.question is None
+    assert told() == moves
+    (won,) = (e.fields for e in said if e.name == "won")
+    assert won["player"] == 2 - len(moves) % 2 and "guessed" not in won
+    assert not {"illegal", "taken_back"} & {e.name for e in said}
 
 
 def test_the_spares_that_wait_are_read_and_so_is_each_as_it_leaves():
