@@ -15,8 +15,7 @@ from foureyes.engine.wording import joined, listed, phrase, plural
 from foureyes.games.registry import GAMES
 
 if TYPE_CHECKING:
-    from foureyes.recordings.library import Library
-    from foureyes.recordings.stored import Stored
+    from foureyes.recordings.library import Library, OnDamage
 
 _NO_GAME = phrase("No game has been stored yet.")
 
@@ -71,7 +70,7 @@ def games(
         return
     damaged: list[InputError] = []
     if standings:
-        _print_standings(library, library.games(damaged.append), as_json=as_json)
+        _print_standings(library, damaged.append, as_json=as_json)
     elif as_csv:
         _write(listing.as_csv(library.rows(damaged.append)))
     elif as_json:
@@ -85,13 +84,13 @@ def games(
     raise typer.Exit(terminal.BAD_INPUT if damaged else 0)
 
 
-def _print_standings(library: "Library", games: "list[Stored]", *, as_json: bool) -> None:
+def _print_standings(library: "Library", on_damage: "OnDamage", *, as_json: bool) -> None:
     from rich.cells import cell_len
 
     from foureyes.sharing.standings import stored_standings
 
     label = terminal.in_words(phrase("Going over the games"))
-    found = stored_standings(library, games, lambda each: terminal.progress(each, label))
+    found = stored_standings(library, on_damage, lambda each: terminal.progress(each, label))
     if as_json:
         for person in found.people:
             terminal.say_json(person.as_json())
@@ -101,7 +100,7 @@ def _print_standings(library: "Library", games: "list[Stored]", *, as_json: bool
         for row in rows:
             cells = zip(row, widths, strict=True)
             terminal.say("  ".join(text + " " * (n - cell_len(text)) for text, n in cells).rstrip())
-    elif not games:
+    elif not (found.people or found.unnamed):
         terminal.say(_NO_GAME)
     hint = phrase("`foureyes games --page` can name them.") if found.unnamed else ""
     if found.note() and not as_json:

@@ -98,16 +98,21 @@ class Library:
                 on_damage(error)
         return sorted(found, key=lambda summary: summary.order)
 
-    def rows(
-        self, on_damage: OnDamage = lambda _: None, most: int | None = None
-    ) -> list[dict[str, Any]]:
-        """The whole games that have moves, or the `most` latest of them, oldest first."""
-        rows = []
+    def played(self, on_damage: OnDamage = lambda _: None) -> list[Summary]:
+        """The whole games that have moves, oldest first."""
+        found = []
         for summary in self.summaries(on_damage):
             if summary.damage:
                 on_damage(summary.damage)
             elif summary.row["moves"]:
-                rows.append(summary.row)
+                found.append(summary)
+        return found
+
+    def rows(
+        self, on_damage: OnDamage = lambda _: None, most: int | None = None
+    ) -> list[dict[str, Any]]:
+        """Of the games that were `played`, or of the `most` latest of them."""
+        rows = [summary.row for summary in self.played(on_damage)]
         return rows[-most:] if most else rows
 
     def games(self, on_damage: OnDamage = lambda _: None, most: int | None = None) -> list[Stored]:

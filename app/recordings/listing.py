@@ -70,6 +70,8 @@ class Summary:
     """As `Arrangement.chosen`."""
     row: dict[str, Any]
     """By `COLUMNS`."""
+    names: tuple[str, ...]
+    """As `Game.names`."""
     damage: RecordError | None = None
 
     @property
@@ -127,7 +129,8 @@ def _summary(path: Path, entries: Sequence[_Entry], damage: RecordError | None =
         game["result"],
         game["guessed"],
     )
+    names = (*settings.names, *[""] * settings.players)[: settings.players]
     row = dict(zip(COLUMNS, values, strict=True))
     return Summary(
-        path, head.started.replace(tzinfo=None), played, head.source, chosen, row, damage
+        path, head.started.replace(tzinfo=None), played, head.source, chosen, row, names, damage
     )

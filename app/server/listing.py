@@ -30,7 +30,7 @@ def routes(games: PastGames, searching: threading.Lock) -> list[Route]:
 
     def standings(_: Message) -> dict[str, Any]:
         library = games.library
-        found = stored_standings(library, library.games()) if library else Standings([], 0)
+        found = stored_standings(library) if library else Standings([], 0)
         return games.wording.fields({"table": found.table(), "note": found.note()})
 
     def share(message: Message) -> dict[str, Any]:

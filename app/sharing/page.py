@@ -18,7 +18,7 @@ from foureyes.sharing.drawing import as_svg, coordinates, rim_of
 from foureyes.sharing.marks import COLOURS, marks_of, ring
 from foureyes.sharing.photos import as_jpeg, marked_photo
 from foureyes.sharing.reviews import mistakes_in, review_of
-from foureyes.sharing.standings import people_in, person_key, standings_of
+from foureyes.sharing.standings import Tally, people_in, person_key, standings_of
 from foureyes.sharing.subtitles import clock
 from foureyes.sharing.summary import Summary
 
@@ -51,7 +51,10 @@ def html(games: Iterable[Summary], *, photos: bool = True) -> str:
         work = [(each, pool.submit(_key_photos, each, wanted=photos)) for each in reviewed]
     summaries = [summary for summary, _ in work]
     code, (title, *more) = summaries[0].language, _headings(summaries)
-    standings = standings_of((each.game, mistakes_in(each.game, each.review)) for each in summaries)
+    standings = standings_of(
+        (each.game.names, Tally.of(each.game, mistakes_in(each.game, each.review)))
+        for each in summaries
+    )
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,

@@ -4,14 +4,22 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from foureyes.engine.errors import InputError
 from foureyes.engine.wording import joined, phrase, plural
-from foureyes.recordings.library import Library
-from foureyes.recordings.stored import Stored
+from foureyes.recordings.library import Library, OnDamage
+from foureyes.recordings.listing import Summary
+from foureyes.recordings.log import RecordError
+from foureyes.recordings.log_file import is_in_play
+from foureyes.recordings.reading import contents
 from foureyes.referee.game import Game
-from foureyes.sharing.reviews import MistakeCache
+from foureyes.sharing.cache import Cache
+from foureyes.sharing.reviews import cached_mistakes
 
 _HEADINGS: list[str] = [
     phrase("Player"),
@@ -81,56 +89,95 @@ class Standings:
         return joined([guessed if any(guesses) else "", unnamed if self.unnamed else ""])
 
 
-def standings_of(games: Iterable[tuple[Game, Sequence[int]]]) -> Standings:
-    """Each game comes with its mistakes by player, which are empty if it has no review."""
+class Tally(Struct, frozen=True):
+    """What one game adds to the standings. It holds no name, since it is cached."""
+
+    computer: int | None
+    winner: int | None
+    drawn: bool
+    guessed: bool
+    missed_calls: list[tuple[int, bool]]
+    """The player of each, and whether it is a guess."""
+    mistakes: list[int]
+    """By player. Empty if the game has no review."""
+
+    @classmethod
+    def of(cls, game: Game, mistakes: list[int]) -> "Tally":
+        missed = [(call.player, call.guessed) for call in game.missed_calls]
+        return cls(
+            game.computer, game.winner, game.result == "drawn", game.guessed, missed, mistakes
+        )
+
+
+def standings_of(games: Iterable[tuple[Sequence[str], Tally]]) -> Standings:
+    """Each game comes with its names, by player."""
     people: dict[str, Standing] = {}
     unnamed = 0
-    for game, mistakes in games:
-        names = people_in(game)
+    for given, game in games:
+        names = _people(given, game.computer)
         unnamed += not all(names)
         for player, name in enumerate(names, 1):
             if not name:
                 continue
             person = people.setdefault(person_key(name), Standing(name))
-            won, drawn = game.winner == player, game.result == "drawn"
-            missed = [call for call in game.missed_calls if call.player == player]
+            won = game.winner == player
+            missed = [guessed for by, guessed in game.missed_calls if by == player]
             person.games += 1
             person.wins += won
-            person.draws += drawn
+            person.draws += game.drawn
             person.missed_calls += len(missed)
             person.guessed_wins += won and game.guessed
-            person.guessed_draws += drawn and game.guessed
-            person.guessed_missed_calls += sum(call.guessed for call in missed)
-            person.reviewed += bool(mistakes)
-            person.mistakes += mistakes[player - 1] if mistakes else 0
+            person.guessed_draws += game.drawn and game.guessed
+            person.guessed_missed_calls += sum(missed)
+            person.reviewed += bool(game.mistakes)
+            person.mistakes += game.mistakes[player - 1] if game.mistakes else 0
     ranked = sorted(people.values(), key=lambda p: (-p.wins, p.guessed_wins, -p.draws, p.games))
     return Standings(ranked, unnamed)
 
 
 def stored_standings(
     library: Library,
-    games: Sequence[Stored],
-    progress: Callable[[Sequence[Stored]], Iterable[Stored]] = iter,
+    on_damage: OnDamage = lambda _: None,
+    progress: Callable[[Sequence[Summary]], Iterable[Summary]] = iter,
 ) -> Standings:
-    """A game whose players may still find a win is left out while it is in play."""
+    """A game whose players may still find a win is left out while it is in play.
 
-    def counted(cache: MistakeCache) -> Iterable[tuple[Game, list[int]]]:
-        for stored in progress(games):
+    A log is read in full only if it has changed since the last time.
+    """
+
+    def tally(path: Path) -> Tally:
+        game = library.read(path).open_to_review()
+        return Tally.of(game, cached_mistakes(mistakes, game) if any(people_in(game)) else [])
+
+    def counted() -> Iterable[tuple[Sequence[str], Tally]]:
+        for each in progress(library.played(on_damage)):
+            work = partial(tally, each.path)
             try:
-                game = stored.open_to_review()
+                yield (
+                    each.names,
+                    work() if is_in_play(each.path) else tallies.get(contents(each.path), work),
+                )
+            except RecordError as error:
+                on_damage(error)
             except InputError:
                 continue
-            yield game, cache.mistakes(game) if any(people_in(game)) else []
 
-    with closing(MistakeCache(library.records)) as cache:
-        return standings_of(counted(cache))
+    with (
+        closing(Cache(library.records.with_name("mistakes.cache"), list[int])) as mistakes,
+        closing(Cache(library.records.with_name("standings.cache"), Tally)) as tallies,
+    ):
+        return standings_of(counted())
 
 
 def people_in(game: Game) -> list[str]:
     """By player, and empty for one who has no name."""
+    return _people(game.names, game.computer)
+
+
+def _people(names: Sequence[str], computer: int | None) -> list[str]:
     return [
-        name or (phrase("Computer") if player == game.computer else "")
-        for player, name in enumerate(game.names, 1)
+        name or (phrase("Computer") if player == computer else "")
+        for player, name in enumerate(names, 1)
     ]
 
 

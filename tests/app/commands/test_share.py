@@ -13,6 +13,7 @@ from PIL import Image
 
 from foureyes.games.registry import GAMES
 from foureyes.recordings.amending import amend
+from foureyes.recordings.library import Library
 from foureyes.referee.inputs import Correct, NamePlayers
 from tests.app.painted import GAME, SIZE, paint, save_video
 from tests.app.shelf import CENTRAL_TARGET, DOUBTFUL_DIAGONAL, TALL_DIAGONAL, WON, play
@@ -233,7 +234,13 @@ def test_standings_count_each_person_across_games_and_pairs(library, run, monkey
     assert [lines[n]["mistakes_a_game"] for n in (0, 1, 3)] == [0, 1, 1]
 
     monkeypatch.setattr("foureyes.sharing.reviews.review_of", None)
-    assert run("games", "--standings", "--json").lines == lines, "the reviews are not made again"
+    with monkeypatch.context() as patch:
+        patch.setattr(Library, "read", None)
+        assert run("games", "--standings", "--json").lines == lines, "no log is read in full again"
+    amend(library, library.rows()[0]["id"], NamePlayers(("Eve", "Flo")))
+    renamed = {line["name"]: line for line in run("games", "--standings", "--json").lines}
+    assert (renamed["Flo"]["wins"], renamed["Bob"]["wins"]) == (1, 1)
+    assert renamed["Eve"]["reviewed"] == 1, "the reviews are not made again"
     french = run("games", "--standings", "--lang", "fr").out.splitlines()
     assert french[0].split()[:3] == ["Joueur", "Parties", "Victoires"]
     assert "sans nom ne sont pas comptés, dans 1 partie" in french[-1]
