@@ -178,6 +178,14 @@ class HandReader(Protocol):
         """The notation of the piece that is set apart beside the board, if one is."""
 
 
+@runtime_checkable
+class HiddenHands(Protocol):
+    """An adviser whose players each hold pieces that the others do not see."""
+
+    def parse_hand(self, text: str) -> list[str]:
+        """The pieces in notation, from notation or words. Raises `InputError` for no hand."""
+
+
 def check_seconds(seconds: float | None) -> None:
     if seconds is not None and not 0 < seconds < math.inf:
         raise InputError(f"the time for a search must be above 0 seconds, not {seconds}")

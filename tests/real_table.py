@@ -13,17 +13,8 @@ class Table(Live):
         self.hands.waiting.put(frame := Frame(image, self.shown, None))
         self.until(lambda: self.watcher.frame is frame)
 
-    def post(self, path, **message):
-        return self.page.post(path, json=message)
-
-    @property
-    def state(self):
-        return self.page.get("/state").json()
-
 
 @contextmanager
 def real_table():
     with ExitStack() as stack:
-        table = Table(stack, Settings())
-        table.page = table.client()
-        yield table
+        yield Table(stack, Settings())

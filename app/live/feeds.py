@@ -1,6 +1,7 @@
 """Where live pictures come from: a camera, a file played in real time, or a browser."""
 
 import hashlib
+import os
 import re
 import threading
 import time
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Protocol
 
 from foureyes.engine.errors import InputError
-from foureyes.engine.wording import phrase
+from foureyes.engine.wording import Phrase, joined, phrase, rewritten
 from foureyes.referee.events import Event
 from foureyes.refereeing.sequence import open_game
 from foureyes.vision.sources.camera import Camera, Newest
@@ -19,6 +20,8 @@ from foureyes.vision.sources.frames import Frame, OnError, Source
 # Long enough to hear each move announced.
 PHOTO_SECONDS = 1.0
 FILES = "files"
+MOST_TROUBLES = 3
+"""In one sentence."""
 
 
 class Feed(Protocol):
@@ -68,6 +71,15 @@ def camera_of(feed: Feed) -> str:
     return hashlib.sha256(name.encode(errors="replace")).hexdigest()[:12]
 
 
+def without_folder(error: InputError, folder: Path) -> str:
+    """Its sentence, in which a file of that folder goes by its own name."""
+
+    def shortened(part: str) -> str | None:
+        return None if isinstance(part, Phrase) else part.removeprefix(f"{folder}{os.sep}")
+
+    return rewritten(error.args[0], shortened)
+
+
 class Playback:
     """A video or a folder of photos, at its own pace. A slow machine lags, and misses nothing."""
 
@@ -78,21 +90,25 @@ class Playback:
         *,
         pause: float = PHOTO_SECONDS,
         opener: Opener = open_game,
-        on_close: Callable[[], None] = lambda: None,
     ) -> None:
         """`pause` is the time between photos."""
         self.name = name or path.name
         self.trouble: str | None = None
         self.finished = False
         self.progress = 0.0
-        self.path, self._pause, self._on_close = path, pause, on_close
+        self.path, self._pause = path, pause
+        self.on_close: Callable[[], None] = lambda: None
+        self._folder = path if name and path.is_dir() else path.parent
+        self.skipped: list[str] = []
+        """Each `trouble` so far."""
         self._troubles = deque[str]()
         source, self.notes = opener(path, lambda _, error: self._report(error))
         self.photos, self._count = source.photos, source.count
         self._frames = iter(source)
-        self._next = next(self._frames, None)
-        if self._next is None:
-            raise InputError("; ".join(self._troubles))
+        if (first := next(self._frames, None)) is None:
+            raise InputError(joined([*self._troubles][:MOST_TROUBLES], "; "))
+        self.first = first
+        self._next: Frame | None = first
         self._began: float | None = None
         self._decoding = threading.Lock()
 
@@ -102,6 +118,7 @@ class Playback:
         if self._troubles:
             # One at a time, so that each is told.
             self.trouble = self._troubles.popleft()
+            self.skipped.append(self.trouble)
             return None
         if frame is None:
             time.sleep(timeout if self.finished else 0)
@@ -119,7 +136,7 @@ class Playback:
         # Dropping the frames closes the file, which Windows must see before it can be deleted.
         with self._decoding:
             self._next, self._frames = None, iter(())
-        self._on_close()
+        self.on_close()
 
     def _wait_for(self, frame: Frame) -> float:
         self._began = self._began or time.monotonic()
@@ -127,7 +144,7 @@ class Playback:
         return self._began + due - time.monotonic()
 
     def _report(self, error: InputError) -> None:
-        self._troubles.append(str(error).replace(str(self.path), self.name, 1))
+        self._troubles.append(without_folder(error, self._folder))
 
 
 class BrowserCamera(Newest):

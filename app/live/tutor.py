@@ -1,7 +1,8 @@
 """Teaches a set at a watched table: from arrangements that are copied, and from corrections."""
 
+import secrets
 import threading
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from foureyes.calibration.profile import Profile
@@ -40,6 +41,27 @@ class _Teaching:
     """What was in use, to go back to."""
     result: tuple[Profile, list[str]] | None = None
     """What was learnt, and the sentences on how well."""
+    retaking: int | None = None
+    """The index of a photo that is to be taken again."""
+    images: list[Image] = field(default_factory=list)
+    version: str = ""
+    """Changes with the `images`."""
+
+    @property
+    def step(self) -> int:
+        """The index of the photo to take, or of the last."""
+        following = min(self.course.photos, len(self.boards) - 1)
+        return following if self.retaking is None else self.retaking
+
+    @property
+    def optional(self) -> bool:
+        """The photo to take is a second try or an extra one, which can be done without."""
+        extra = self.result is not None and self.course.photos < len(self.boards)
+        return extra or self.retaking is not None
+
+    @property
+    def photo_due(self) -> bool:
+        return self.optional or self.result is None
 
 
 class Tutor:
@@ -67,6 +89,12 @@ class Tutor:
             "words": words,
             "teaching": teaching and _shown(teaching, self._watcher.language),
         }
+
+    def ends_game(self, name: str | None) -> bool:
+        """Whether using that profile would, as it is of another game or box."""
+        return (
+            self._settings_for(store.load(name) if name else None) != self._watcher.table.settings
+        )
 
     def use(self, name: str | None) -> None:
         """Read with a stored profile from now on, or with none."""
@@ -104,34 +132,57 @@ class Tutor:
         """The arrangement differs from the one shown, as when the box lacks that tile."""
         with self._lock:
             teaching = self._begun(photo_due=True)
-            game, step = teaching.game, teaching.course.photos
+            game, step = teaching.game, teaching.step
             index, content = game.grid.parse_cell(cell), _content(game, piece)
             was = teaching.boards[step][index]
             for later, board in enumerate(teaching.boards[step:], step):
-                if board[index] == was:
+                if board[index] == was and (later == step or later >= teaching.course.photos):
                     teaching.boards[later] = (*board[:index], content, *board[index + 1 :])
             self._watcher.announce([])
 
-    def take_photo(self) -> None:
-        """After the last one, it learns."""
+    def take_photo(self, number: int) -> None:
+        """By its number, so that a second tap cannot take the next. After the last, it learns."""
         from foureyes.profiles.report import report_sentences
 
         with self._lock:
             teaching = self._begun(photo_due=True)
-            course, (image, view) = teaching.course, self._still_picture()
+            course, step = teaching.course, teaching.step
+            if number != step + 1:
+                raise InputError(phrase("photo {number} is the one to take now", number=step + 1))
+            image, view = self._still_picture()
             tapped = view.pose.corners if view and self._watcher.corners else None
-            course.add(image, teaching.boards[course.photos], tapped)
+            course.add(
+                image, teaching.boards[step], tapped, at=step if step < course.photos else None
+            )
+            teaching.images[step : step + 1], teaching.version = [image], secrets.token_hex(4)
             if course.photos == len(teaching.boards):
+                teaching.result = None
                 profile, check = course.finish()
                 teaching.result = profile, report_sentences(profile, check, self._watcher.language)
+            teaching.retaking = None
             self._watcher.announce([])
+
+    def retake(self, number: int | None) -> None:
+        """Go to a photo that has been taken, from 1. None leaves a second try or an extra photo."""
+        with self._lock:
+            teaching = self._begun()
+            if number is not None:
+                self.photo(number)
+            if teaching.result:
+                del teaching.boards[teaching.course.photos :]
+            teaching.retaking = None if number is None else number - 1
+            self._watcher.announce([])
+
+    def photo(self, number: int) -> Image:
+        if not 1 <= number <= len(images := self._begun().images):
+            raise InputError(phrase("there is no photo {number} to take again", number=number))
+        return images[number - 1]
 
     def one_more(self) -> None:
         with self._lock:
             teaching = self._begun()
-            if teaching.result:
+            if not teaching.photo_due:
                 teaching.boards.append(teaching.boards[-1])
-                teaching.result = None
             self._watcher.announce([])
 
     def save(self) -> None:
@@ -164,7 +215,7 @@ class Tutor:
         with self._lock:
             table, (image, view) = self._watcher.table, self._still_picture()
             if not table.game or not table.referee or not view or self._teaching:
-                raise InputError("I cannot see the board just now")
+                raise InputError(phrase("I cannot see the board just now"))
             grid, board, turn = table.game.grid, table.referee.board, table.turn
             corrected, contents = grid.parse_cell(cell), [UNKNOWN] * grid.size
             # Other cells count only where the picture and the game so far agree beyond doubt.
@@ -177,7 +228,9 @@ class Tutor:
                 name, known = self._profile_for(grid.game)
                 known = configured(known, grid.game)
                 if GAMES.kind(grid.game, known).grid != grid:
-                    raise InputError(f"the profile {name} is now of another board")
+                    raise InputError(
+                        phrase("the profile {profile} is now of another board", profile=name)
+                    )
                 profile, check = teach(view.kind, with_lessons(known, [lesson]))
                 store.save(name, profile)
             self.name = name
@@ -206,14 +259,17 @@ class Tutor:
 
     def _switch(self, profile: Profile | None, *, refereeing: bool = True) -> None:
         """A game goes on under another profile, unless that is of another game or box."""
-        watcher = self._watcher
-        settings, game = watcher.table.settings, self._game_name()
+        watcher, wanted = self._watcher, self._settings_for(profile)
+        afresh = wanted != watcher.table.settings or refereeing != watcher.refereeing
+        watcher.use_profile(profile, wanted if afresh else None, refereeing=refereeing)
+
+    def _settings_for(self, profile: Profile | None) -> Settings:
+        settings = self._watcher.table.settings
         options = {k: v for k, v in settings.options.items() if k not in _BOX_OPTIONS}
         wanted = replace(settings, options=options | game_options(profile))
-        if profile and profile.game not in (None, game):
-            wanted = replace(wanted, game=profile.game, rules=None, players=None)
-        afresh = wanted != settings or refereeing != watcher.refereeing
-        watcher.use_profile(profile, wanted if afresh else None, refereeing=refereeing)
+        if profile and profile.game not in (None, self._game_name()):
+            return replace(wanted, game=profile.game, rules=None, players=None)
+        return wanted
 
     def _game_name(self) -> str | None:
         table = self._watcher.table
@@ -221,9 +277,9 @@ class Tutor:
 
     def _begun(self, *, photo_due: bool = False) -> _Teaching:
         if not self._teaching:
-            raise InputError("no set is being taught")
-        if photo_due and self._teaching.result:
-            raise InputError("all the photos have been taken")
+            raise InputError(phrase("no set is being taught"))
+        if photo_due and not self._teaching.photo_due:
+            raise InputError(phrase("all the photos have been taken"))
         return self._teaching
 
     def _still_picture(self) -> tuple[Image, View | None]:
@@ -243,10 +299,7 @@ def _content(game: Game, piece: str) -> int:
 
 def _shown(teaching: _Teaching, language: str) -> dict[str, Any]:
     game, grid, course = teaching.game, teaching.game.grid, teaching.course
-    wording, step = (
-        Wording(course.profile, language=language),
-        min(course.photos, len(teaching.boards) - 1),
-    )
+    wording, step = Wording(course.profile, language=language), teaching.step
     board, earlier = teaching.boards[step], teaching.boards[max(step - 1, 0)]
     return {
         "name": teaching.name,
@@ -256,6 +309,9 @@ def _shown(teaching: _Teaching, language: str) -> dict[str, Any]:
         "upright": grid.upright,
         "photo": step + 1,
         "photos": len(teaching.boards),
+        "taken": len(teaching.images),
+        "optional": teaching.optional,
+        "version": teaching.version,
         "cells": [
             {
                 "name": grid.cell_name(cell),
@@ -267,5 +323,5 @@ def _shown(teaching: _Teaching, language: str) -> dict[str, Any]:
         ],
         "renamable": renamable(grid.game),
         "words": wording.words,
-        "report": teaching.result and teaching.result[1],
+        "report": teaching.result[1] if teaching.result and not teaching.photo_due else None,
     }

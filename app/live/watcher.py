@@ -13,7 +13,7 @@ from foureyes.engine.game import Game, plain_name
 from foureyes.engine.wording import phrase
 from foureyes.games.registry import GAMES
 from foureyes.languages import ENGLISH
-from foureyes.live.feeds import FILES, Feed, camera_of
+from foureyes.live.feeds import Feed, camera_of
 from foureyes.live.tapped_corners import keep_corners, kept_corners
 from foureyes.profiles.wording import Wording
 from foureyes.recordings.amending import Amendment
@@ -93,6 +93,11 @@ class Watcher:
         with self._changed:
             return self.session.state()
 
+    def snapshot(self) -> tuple[int, dict[str, Any], list[tuple[int, Event]]]:
+        """The revision, the state and the announcements, all of one moment."""
+        with self._changed:
+            return self.revision, self.state() | {"id": self.session.id}, [*self.announcements]
+
     def latest_game(self) -> Stored | None:
         """As `Session.latest`."""
         with self._changed:
@@ -105,6 +110,13 @@ class Watcher:
 
     def keep_photos(self, keeping: bool) -> None:
         self.do(lambda session: session.keep_photos(keeping))
+
+    def delete_photos(self) -> None:
+        """Of every stored game, between two frames."""
+        with self._changed:
+            if self.library:
+                self.library.delete_photos()
+            self.apply(Keep({}, chosen=False))  # What was made of the photos is now out of date.
 
     def amend(self, id: str, given: Amendment) -> None:
         """As `Session.amend`."""
@@ -166,14 +178,18 @@ class Watcher:
         with self._changed:
             return self._changed.wait_for(until, timeout)
 
-    def use(self, feed: Feed, *, new_table: bool = False) -> None:
-        """Take frames from another feed. With `new_table` they show another game, of any kind."""
+    def use(self, feed: Feed, *, new_table: bool = False, forget_corners: bool = False) -> None:
+        """Take frames from another feed. With `new_table` they show another game, of any kind.
+
+        With `forget_corners`, the board is not where it was tapped in this feed.
+        """
         with self._changed:
             old, self.feed = self.feed, feed
             self.frame, self._drained = None, False
             if new_table:
                 self._clear_table(replace(self.table.settings, game=None))
-                keep_corners(self.session, FILES, None)
+            if forget_corners:
+                keep_corners(self.session, camera_of(feed), None)
             self._aim(*kept_corners(self.table, camera_of(feed)))
         old.close()
 

@@ -1,7 +1,8 @@
 // Ask for advice, for one turn or for all. The search runs while the picture goes on.
 
 import { byId, html, redraw, sentence } from "./dom.js";
-import { actorOf, adviseThisTurn, gameOf } from "./games.js";
+import { adviseThisTurn, gameOf } from "./games.js";
+import { holderOf } from "./hand.js";
 import { marked, t } from "./language.js";
 import { post } from "./server.js";
 import { onChange, store, update } from "./store.js";
@@ -13,22 +14,26 @@ const always = byId("always-advise");
 let asked = null;
 let busy = false;
 
-const allowed = (state) => state.game && !state.strict && !state.over;
+// Nobody acts in a round that is over, and advice is on whole moves.
+const allowed = (state) => state.game && !state.strict && state.actor && !state.unfinished;
 
-/** What the advice depends on, or null if none is wanted. */
+/** The pieces that this device holds, if the game hides them. */
+const heldIn = (state) => gameOf(state)?.hand?.(state) ?? { pieces: [] };
+
+/** What the advice depends on, or null if none is wanted. A hand gets it at its holder's turn. */
 function question(state) {
-  const actor = actorOf(state);
+  const { actor, board, rules, details, names, eighths, page } = state;
+  const { pieces, stale } = heldIn(state);
   if (store.asker !== actor) store.asker = null;
-  if (!allowed(state) || actor === state.computer.player || !(store.asker || always.checked)) return null;
-  const { board, rules, details, names, eighths, page } = state;
-  return JSON.stringify([board, rules, actor, details.hand, store.hand, store.holder, names, eighths, page.language]);
+  const wanted = pieces.length ? holderOf(state) === actor && !stale : store.asker || always.checked;
+  if (!allowed(state) || actor === state.computer.player || !wanted) return null;
+  return JSON.stringify([board, rules, actor, details.hand, pieces, names, eighths, page.language]);
 }
 
 async function ask(key) {
   busy = true;
-  const hand = gameOf(store.state).hiddenHands ? store.hand : null;
-  const player = store.state.seats.indexOf(store.holder) + 1 || null;
-  const advice = await post("/advice", { hand, player }).catch((error) => ({ error: error.message }));
+  const message = { hand: heldIn(store.state).pieces.join(" "), player: holderOf(store.state) };
+  const advice = await post("/advice", message).catch((error) => ({ error: error.message }));
   busy = false;
   if (key === question(store.state)) store.advice = advice;
   else asked = null;
@@ -57,7 +62,7 @@ onChange((state) => {
       if (key) ask(key);
     }
   }
-  byId("advise").hidden = byId("always").hidden = !allowed(state);
+  byId("advise").hidden = byId("always").hidden = !allowed(state) || heldIn(state).pieces.length > 0;
   redraw(byId("advice"), [key, store.advice], () =>
     key && (store.advice ? describe(store.advice) : html("p", {}, t("Thinking…"), " ", html("small", { class: "late" }, t(SLOW)))));
 });

@@ -11,9 +11,8 @@ export const hasPeople = (state) => state.people.some(Boolean) || state.computer
 export const placeOf = (state, player) => (hasPeople(state) ? state.seats[player - 1] : player);
 
 function card(state, game, player) {
-  const ended = state.over || (game.timed && state.line.length);
-  const active = !ended && (game.actor?.(state) ?? state.player) === player;
-  const status = state.winner === player ? ["★", t("Winner")] : active && ["▶", t("To play")];
+  const won = state.guessed ? ["★?", t("Winner, I think")] : ["★", t("Winner")];
+  const status = state.winner === player ? won : state.actor === player && ["▶", t("To play")];
   const wins = state.wins[state.seats[player - 1] - 1];
   return html("div", { class: `player ${status ? "active" : ""}` },
     html("strong", {}, playerName(state, player)),
@@ -23,9 +22,9 @@ function card(state, game, player) {
 }
 
 export function playerCards(element, state) {
-  const { game, details, names, seats, wins, draws, player, winner, over, computer } = state;
+  const { game, details, names, seats, wins, draws, actor, winner, guessed, computer } = state;
   const players = seats.map((_, index) => index + 1).sort((a, b) => placeOf(state, a) - placeOf(state, b));
-  redraw(element, [game, names, seats, computer.seat, player, wins, draws, winner, over, details], () => [
+  redraw(element, [game, names, seats, computer.seat, state.computer_player, actor, wins, draws, winner, guessed, details], () => [
     players.map((each) => card(state, gameOf(state), each)),
     draws > 0 && html("small", { class: "draws" }, t("Draws: {draws}", { draws })),
   ]);

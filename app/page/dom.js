@@ -41,7 +41,8 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-export const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
+/** A file's name at its start stays as it is. */
+export const sentence = (text) => (/^\S+\.\w+:/.test(text) ? text[0] : text[0].toUpperCase()) + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
 
 let toastTimer;
 

@@ -1,88 +1,141 @@
-// Referee files that are dropped or chosen: one drop at a time, and one file at a time.
+// Send files that are dropped or chosen: each video by itself, and photos together, for foureyes
+// to put in order. It also serves a page that has no table.
 
 import { ask } from "./ask.js";
 import { byId, toast } from "./dom.js";
+import { followImports, offerToShow, showSending } from "./importing.js";
 import { t } from "./language.js";
 import { pause, post, refresh } from "./server.js";
-import { store } from "./store.js";
+import { onChange, store } from "./store.js";
 
-const naturally = new Intl.Collator(undefined, { numeric: true });
 // What a folder holds besides its pictures.
 const CLUTTER = /^\.|\.(aae|db|foureyes|ini|jsonl?|txt|xmp)$/i;
+// A browser knows the type only of some videos.
+const VIDEO = /\.(3gp|avi|m2ts|m4v|mkv|mov|mp4|mpe?g|mts|webm|wmv)$/i;
 
 let queue = Promise.resolve();
-
-/** In the order of their names, without an iPhone's edited IMG_E0001 where IMG_0001 is there. */
-function inOrder(files) {
-  const stem = ({ name }) => name.replace(/\.[^.]*$/, "").toUpperCase();
-  const twins = new Set(files.map(stem).filter((one) => one.startsWith("IMG_")).map((one) => `IMG_E${one.slice(4)}`));
-  return files.filter((file) => !twins.has(stem(file))).sort((a, b) => naturally.compare(a.name, b.name));
-}
+/** Cancel drops all that was queued before it. */
+let cancellations = 0;
 
 async function filesIn(folder) {
   const reader = folder.createReader();
   const entries = [];
-  // A browser lists a hundred at a time.
-  for (let more; (more = await new Promise((...ways) => reader.readEntries(...ways))).length;) entries.push(...more);
+  for (let some; (some = await new Promise((...ways) => reader.readEntries(...ways))).length;) entries.push(...some);
   const pictures = entries.filter((entry) => entry.isFile && !CLUTTER.test(entry.name));
   if (!pictures.length) throw new Error(t("{name} holds no photo or video", { name: folder.name }));
   return Promise.all(pictures.map((entry) => new Promise((...ways) => entry.file(...ways))));
 }
 
-/** "same", "new", or null if the players would rather not. */
-function whichGame() {
-  const { moves, over } = store.state;
-  if (byId("same-game").checked) return "same";
-  if (!moves || over) return "new";
-  return ask(t("A game is in play. What are these files?"), [
-    ["new", t("Another game: end this one")],
-    ["same", t("More of this game")],
-  ]);
+/** The photos as one drop, and each video as another. An iPhone keeps a clip beside each photo. */
+function inDrops(files) {
+  const wanted = files.length > 1 ? files.filter((file) => !CLUTTER.test(file.name)) : files;
+  const isVideo = ({ name, type }) => type.startsWith("video/") || VIDEO.test(name);
+  const stem = ({ name }) => name.replace(/\.[^.]*$/, "");
+  const photos = wanted.filter((file) => !isVideo(file));
+  const videos = wanted.filter((file) => isVideo(file) && !photos.some((photo) => stem(photo) === stem(file)));
+  videos.sort((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }));
+  return [photos, ...videos.map((video) => [video])].filter((drop) => drop.length);
 }
 
-async function played() {
-  await refresh();
-  while (store.state.feed.progress !== null && !store.state.feed.finished) await pause(100);
+/** Unlike fetch, XMLHttpRequest tells how much has been sent. Resolves to false on Cancel. */
+function upload(file, drop, shareAt) {
+  const request = new XMLHttpRequest();
+  const cancel = () => {
+    cancellations += 1;
+    request.abort();
+  };
+  const show = (bytes) => showSending({ name: file.name, progress: shareAt(bytes), cancel });
+  return new Promise((done, fail) => {
+    request.open("POST", `/drop/file?${new URLSearchParams({ drop, name: file.name })}`);
+    request.responseType = "json";
+    request.upload.onprogress = ({ loaded }) => show(loaded);
+    request.onabort = () => done(false);
+    request.onerror = () => fail(new Error(t("foureyes does not answer")));
+    request.onload = () => (request.status === 200 ? done(true) : fail(new Error(request.response?.error ?? request.statusText)));
+    show(0);
+    request.send(file);
+  });
 }
 
-async function upload(files) {
-  const game = files.length && await whichGame();
-  if (!game) return;
-  const query = { drop: crypto.randomUUID(), game };
-  const refusals = new Set();
-  for (const file of inOrder(files)) {
-    const limit = store.state.feed.upload_limit;
-    try {
-      if (file.size > limit) throw new Error(t("{name} is over the limit of {limit} MB", { name: file.name, limit: limit / 2 ** 20 }));
-      await post(`/upload?${new URLSearchParams({ ...query, name: file.name })}`, file);
-      Object.assign(query, { game: "same", later: 1 });
-      await played();
-    } catch (error) {
-      toast([...refusals.add(error.message)].join("; "));
-      if (error.status === 409) return;
+/** Resolves to whether all have been sent. */
+async function uploadAll(files, drop, bytes) {
+  let sent = 0;
+  try {
+    for (const file of files) {
+      if (!(await upload(file, drop, (more) => (sent + more) / (bytes || 1)))) return false;
+      sent += file.size;
     }
+    return true;
+  } finally {
+    showSending(null);
   }
 }
 
-/** `gathering` resolves to the files. */
-function enqueue(gathering) {
-  byId("cameras").close();
-  const files = gathering.catch((error) => toast(error.message) ?? []);
-  queue = queue.then(() => files).then(upload);
+/** Resolves to false if the players would rather not go on. */
+async function finish(drop, play) {
+  const { taken } = await post("/drop/finish", { drop, play, same: byId("same-game")?.checked || null });
+  const game = !taken && await ask(t("A game is in play. What are these files?"), [
+    ["new", t("Another game: end this one")],
+    ["same", t("More of this game")],
+  ]);
+  if (game) await post("/drop/finish", { drop, play: true, same: game === "same" });
+  return taken || Boolean(game);
 }
 
-byId("choose-file").addEventListener("click", () => byId("file").click());
-byId("file").addEventListener("change", ({ target }) => {
+/** So that the next photos do not cut these short. */
+async function photosShown() {
+  await refresh();
+  while (store.connected && store.state.feed.photos_left) await pause(100);
+}
+
+/** With `play`, a video is shown at its own pace, and is not imported. */
+async function send(files, play) {
+  const bytes = files.reduce((sum, file) => sum + file.size, 0);
+  const { drop } = await post("/drop/begin", { bytes, files: files.length });
+  if (!(await uploadAll(files, drop, bytes) && await finish(drop, play))) return post("/drop/discard", { drop });
+  followImports();
+  if (!store.state) return;
+  if (files.length === 1) offerToShow(files[0].name, () => enqueue(Promise.resolve(files), true));
+  await photosShown();
+}
+
+const complain = (error) => toast(error.message);
+
+/** `gathering` resolves to the files. */
+function enqueue(gathering, play = false) {
+  byId("cameras")?.close();
+  const [drops, since] = [gathering.then(inDrops, (error) => complain(error) ?? []), cancellations];
+  queue = queue.then(async () => {
+    for (const files of await drops) if (cancellations === since) await send(files, play).catch(complain);
+  });
+}
+
+byId("choose-file")?.addEventListener("click", () => byId("file").click());
+byId("file")?.addEventListener("change", ({ target }) => {
   enqueue(Promise.resolve([...target.files]));
   target.value = "";
 });
 
+// Or the browser would leave the page to show the file.
+for (const name of ["dragover", "drop"]) document.addEventListener(name, (event) => event.preventDefault());
+
 document.addEventListener("drop", (event) => {
   if (store.readOnly) return;
   // What was dropped can be had only while the event lasts.
-  const dropped = [...event.dataTransfer.items].filter((item) => item.kind === "file").map((item) => {
+  const loose = [];
+  for (const item of [...event.dataTransfer.items].filter(({ kind }) => kind === "file")) {
     const entry = item.webkitGetAsEntry();
-    return entry?.isDirectory ? filesIn(entry) : item.getAsFile();
-  });
-  enqueue(Promise.all(dropped).then((files) => files.flat()));
+    if (entry?.isDirectory) enqueue(filesIn(entry));
+    else loose.push(item.getAsFile());
+  }
+  enqueue(Promise.resolve(loose));
+});
+
+let seen = null;
+
+// Its sentences are in the table's language, and a restart forgets them.
+onChange(({ run, page }) => {
+  if (store.readOnly || seen === `${run} ${page.language}`) return;
+  seen = `${run} ${page.language}`;
+  followImports();
 });

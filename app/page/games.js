@@ -4,8 +4,8 @@
 //   choices(pick, current)              controls that call pick(piece)
 //   panel(state)                        what stands under the board
 //
-// and as it needs: actor(state), standing(state, player), threats(state), decorate(state),
-// follow(state) at every change, and the flags timed, hiddenHands and boxesDiffer.
+// and as it needs: standing(state, player), threats(state), decorate(state), hand(state) if hands
+// are hidden, and the flags timed and boxesDiffer.
 
 import { store, update } from "./store.js";
 
@@ -23,6 +23,4 @@ export async function loadGames() {
 
 export const gameOf = (state) => GAMES[state.game];
 
-export const actorOf = (state) => gameOf(state)?.actor?.(state) ?? state.player;
-
-export const adviseThisTurn = () => update({ asker: actorOf(store.state) });
+export const adviseThisTurn = () => update({ asker: store.state.actor });

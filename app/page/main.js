@@ -11,6 +11,7 @@ import "./language-menu.js";
 import "./looking-back.js";
 import "./microphone.js";
 import "./moves.js";
+import "./photos.js";
 import "./picture.js";
 import "./players.js";
 import "./profiles.js";
@@ -27,9 +28,6 @@ import { store } from "./store.js";
 for (const button of document.querySelectorAll("[data-close]")) {
   button.addEventListener("click", () => button.closest("dialog").close());
 }
-
-// Or the browser would leave the page to show the file.
-for (const name of ["dragover", "drop"]) document.addEventListener(name, (event) => event.preventDefault());
 
 document.body.classList.toggle("read-only", store.readOnly);
 // The token is in a cookie by now. A player's should not linger in the address bar.

@@ -1,5 +1,6 @@
 // Choose a taught set, begin to teach one, and offer to learn from a corrected cell.
 
+import { mayEndGame, mayEndTeaching } from "./at-stake.js";
 import { byId, html, setText, toast } from "./dom.js";
 import { GAMES } from "./games.js";
 import { t } from "./language.js";
@@ -12,8 +13,14 @@ const offer = byId("learn");
 
 const offerBox = () => { byId("box-fields").hidden = !GAMES[fields.game.value].boxesDiffer; };
 
+async function use(name) {
+  const { ends_game: endsGame } = await post("/profile/effect", { name });
+  const label = t("Change the set");
+  if (await mayEndTeaching(label) && (!endsGame || await mayEndGame(label)) && await act("/profile", { name })) dialog.close();
+}
+
 function choice(name, label) {
-  const onclick = async () => await act("/profile", { name }) && dialog.close();
+  const onclick = () => use(name).catch((error) => toast(error.message));
   return html("button", { "aria-pressed": `${name === store.state.profile.name}`, onclick }, label);
 }
 
@@ -39,6 +46,7 @@ fields.game.addEventListener("change", offerBox);
 byId("teach-form").addEventListener("submit", async (event) => {
   event.preventDefault();
   const box = byId("box-fields").hidden ? {} : { tray: fields.tray.value, tiles: fields.tiles.value };
+  if (!(await mayEndTeaching(t("Teach it")) && await mayEndGame(t("Teach it")))) return;
   if (await act("/teach/begin", { name: fields.name.value, game: fields.game.value, ...box })) dialog.close();
 });
 

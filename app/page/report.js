@@ -1,4 +1,4 @@
-// Make a zip of the last game for a bug report, and show what is in it before it is saved.
+// Make a zip of a game for a bug report, and show all its photos before it is saved.
 
 import { byId, html, sentence, toast } from "./dom.js";
 import { t } from "./language.js";
@@ -7,26 +7,23 @@ import { post } from "./server.js";
 const dialog = html("dialog", { id: "report", "aria-labelledby": "report-title" });
 document.body.append(dialog);
 
-function photo(base64) {
-  const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-  const src = URL.createObjectURL(new Blob([bytes], { type: "image/jpeg" }));
-  const image = html("img", { src, alt: t("The last of its photos"), onload: () => URL.revokeObjectURL(src) });
-  Object.assign(image.style, { maxWidth: "100%", maxHeight: "20vh" });
-  return image;
-}
+const photo = (url, index) => html("a", { href: url, target: "_blank" },
+  html("img", { src: url, loading: "lazy", alt: t("Photo {number}", { number: index + 1 }) }));
 
-function show({ name, contents, preview }) {
-  const save = () => html("a", { href: "/report.zip", download: name }).click();
-  dialog.replaceChildren(
-    html("h2", { id: "report-title" }, t("Report a mistake")),
-    html("p", {}, t("Save this zip of the last game, and attach it to your bug report. Nothing is sent.")),
-    html("ul", {}, contents.map(([file, purpose]) =>
-      html("li", {}, html("small", {}, html("strong", {}, file), ": ", sentence(purpose))))),
-    preview ? photo(preview) : "",
+function show({ name, url, contents, photos }) {
+  const save = () => html("a", { href: url, download: name }).click();
+  dialog.replaceChildren(html("div", { class: "choices" },
+    html("h2", { id: "report-title", tabindex: -1, autofocus: "" }, t("Report a mistake")),
+    photos.length > 0 && [
+      html("p", {}, t("The report holds these photos, with anyone who is in them. Look at them before you send it.")),
+      html("div", { class: "contact-sheet" }, photos.map(photo)),
+    ],
+    html("p", {}, t("Save this zip, and attach it to your bug report. Nothing is sent.")),
+    html("details", {}, html("summary", {}, t("What is in it")), html("ul", {}, contents.map(([file, purpose]) =>
+      html("li", {}, html("small", {}, html("strong", {}, file), ": ", sentence(purpose)))))),
     html("div", { class: "row" },
       html("button", { onclick: () => dialog.close() }, t("Close")),
-      html("button", { class: "primary", autofocus: "", onclick: save }, t("Save the zip"))),
-  );
+      html("button", { class: "primary", onclick: save }, t("Save the zip")))));
   dialog.showModal();
 }
 

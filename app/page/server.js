@@ -58,14 +58,17 @@ export async function act(path, body) {
   }
 }
 
+/** Tell the table one thing, such as { do: "undo" }. */
+export const input = (message) => act("/api/inputs", message);
+
 const pressed = new Map();
 
-/** As `act`, but a double tap on the control that `key` names counts once. */
-export async function actOnce(key, path, body) {
+/** As `input`, but a double tap on the control that `key` names counts once. */
+export async function inputOnce(key, message) {
   if (performance.now() < pressed.get(key)) return;
   const until = performance.now() + DOUBLE_TAP_MILLISECONDS;
   pressed.set(key, Infinity);
-  await act(path, body);
+  await input(message);
   pressed.set(key, until);
 }
 

@@ -5,7 +5,7 @@ import { mayEndGame } from "./at-stake.js";
 import { byId, html } from "./dom.js";
 import { GAMES } from "./games.js";
 import { marked, t } from "./language.js";
-import { act } from "./server.js";
+import { input } from "./server.js";
 import { store } from "./store.js";
 
 const dialog = byId("settings");
@@ -50,7 +50,7 @@ function offerGame() {
   offer(fields.players, (game?.player_counts ?? []).map((count) => [count]), state.players);
   fields.minutes.closest("label").hidden = !GAMES[name]?.timed;
   fields.minutes.value = Math.ceil((state.details.time_limit ?? 600) / 60);
-  fields.computer.closest(".fields").hidden = Boolean(GAMES[name]?.hiddenHands);
+  fields.computer.closest(".fields").hidden = Boolean(GAMES[name]?.hand);
 }
 
 byId("open-settings").addEventListener("click", () => {
@@ -67,7 +67,17 @@ byId("open-settings").addEventListener("click", () => {
   dialog.showModal();
 });
 
+/** The computer does not play under the name of the person whose seat it takes. */
+function seatComputer() {
+  byId("names").querySelectorAll("input").forEach((field, index) => {
+    const { people, computer } = store.state;
+    if (Number(fields.computer.value) === index + 1 && computer.seat !== index + 1) field.value = "";
+    else field.value ||= people[index] ?? "";
+  });
+}
+
 form.addEventListener("change", ({ target }) => {
+  if (target === fields.computer) seatComputer();
   if (target === fields.game) offerGame();
   if (target === fields.game || target === fields.players) {
     offerPeople(typed("input"), typed("select"));
@@ -75,7 +85,7 @@ form.addEventListener("change", ({ target }) => {
 });
 
 byId("reset-score").addEventListener("click", async () =>
-  await confirmed(t("Forget this evening's score?"), t("Reset the score")) && await act("/reset-score") && dialog.close());
+  await confirmed(t("Forget this evening's score?"), t("Reset the score")) && await input({ do: "reset_score" }) && dialog.close());
 
 const shown = (field) => !field.closest("[hidden]");
 
@@ -92,13 +102,13 @@ form.addEventListener("submit", async (event) => {
   // Other rules take a new game, whichever button was pressed.
   const afresh = event.submitter?.value === "new" || JSON.stringify(gameChosen()) !== offered;
   if (afresh && !(await mayEndGame(t("End it, and start a new game")))) return;
-  const player = (shown(fields.computer) && Number(fields.computer.value)) || null;
+  const seat = (shown(fields.computer) && Number(fields.computer.value)) || null;
   // A side that is left alone stays as exact as the arms have shown it.
   const sides = typed("select").map((side, index) => (side && side !== sideOf(store.state.sides[index]) ? side : null));
   // The new game comes first, so that the record of the old one keeps its names.
-  const done = (!afresh || await act("/new-game", gameChosen()))
-    && await act("/names", { names: typed("input") })
-    && await act("/sides", { sides })
-    && await act("/computer", { player, strength: fields.strength.value });
+  const done = (!afresh || await input({ do: "new_game", ...gameChosen() }))
+    && await input({ do: "rename", names: typed("input") })
+    && await input({ do: "sides", sides })
+    && await input({ do: "computer", seat, strength: fields.strength.value });
   if (done) dialog.close();
 });

@@ -11,10 +11,6 @@ export const store = {
   asker: null,
   /** The answer to this page's own request for advice. */
   advice: null,
-  /** Tiles entered on this device. Only requests for advice carry them. */
-  hand: "",
-  /** The seat of the person whose tiles they are. */
-  holder: null,
   /** For a second screen or a stream: it shows the game, and can do nothing. */
   readOnly: ["/screen", "/overlay"].includes(location.pathname),
   /** The corners tapped so far, or null when they are not being set. */
@@ -36,4 +32,4 @@ export function update(changes = {}) {
 }
 
 export const playerName = (state, player) =>
-  state.names[player - 1] || (state.computer.player === player ? t("Computer") : t("Player {number}", { number: player }));
+  state.names[player - 1] || (state.computer_player === player ? t("Computer") : t("Player {number}", { number: player }));

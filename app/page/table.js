@@ -3,15 +3,16 @@
 import { diagram } from "./diagram.js";
 import { byId, redraw } from "./dom.js";
 import { gameOf } from "./games.js";
+import { holderOf } from "./hand.js";
 import { t } from "./language.js";
 import { marksOf } from "./marks.js";
 import { pickPiece } from "./picker.js";
 import { offerToLearn } from "./profiles.js";
-import { act } from "./server.js";
+import { input } from "./server.js";
 import { onChange, store } from "./store.js";
 
 function correct(cell) {
-  const send = async (piece) => await act("/correct", { cell: cell.name, piece }) && offerToLearn(cell.name);
+  const send = async (piece) => await input({ do: "correct", cell: cell.name, piece }) && offerToLearn(cell.name);
   const title = t("What is on {cell}?", { cell: cell.name });
   pickPiece(gameOf(store.state), title, send, { current: cell.piece, orEmpty: true });
 }
@@ -23,8 +24,7 @@ onChange((state) => {
   const { cells, details, names, player, over, strict, eighths } = state;
   const marks = marksOf(state);
   redraw(byId("diagram"), [cells, marks, eighths], () => diagram(state, cells, marks, store.readOnly ? null : correct));
-  game.follow?.(state);
-  const standing = [state.game, names, state.seats, player, over, details, state.computer, strict];
-  redraw(byId("game-panel"), [standing, store.advice, store.hand, store.holder], () =>
-    !(store.readOnly && game.hiddenHands) && game.panel(state));
+  const standing = [state.game, names, state.seats, player, over, details, state.computer, strict, state.acts];
+  redraw(byId("game-panel"), [standing, store.advice, game.hand?.(state), holderOf(state)], () =>
+    !(store.readOnly && game.hand) && game.panel(state));
 });

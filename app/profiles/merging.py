@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from foureyes.calibration.profile import Profile
 from foureyes.engine.errors import InputError
+from foureyes.engine.wording import phrase
 from foureyes.games.registry import GAMES
 
 
@@ -13,7 +14,9 @@ def merged(base: Profile, ours: Profile, theirs: Profile, game: str) -> Profile:
     from foureyes.vision.teaching.lessons import with_lessons
 
     if theirs.game not in (None, game) or theirs.shape not in (base.shape, ours.shape):
-        raise InputError("that profile has meanwhile been made for another board: cancel this one")
+        raise InputError(
+            phrase("that profile has meanwhile been made for another board: cancel this one")
+        )
     settings = ("shape", "pieces", "mirrored", "bend", "aspect")
     changed = {n: getattr(ours, n) for n in settings if getattr(ours, n) != getattr(base, n)}
     dropped = base.words.keys() - ours.words.keys()

@@ -114,6 +114,10 @@ class Session:
         """In the library. A recording always has them."""
         return self.library is not None and self.table.kept.get("photos") is not False
 
+    @property
+    def is_recorded(self) -> bool:
+        return self._records is not None
+
     def keep_photos(self, keeping: bool) -> list[Event]:
         """The choice is resumed with the game."""
         return self.apply(Keep({"photos": None if keeping else False}, chosen=False))

@@ -12,11 +12,10 @@ from starlette.routing import Route
 from foureyes.engine.errors import InputError
 from foureyes.engine.game import Game
 from foureyes.engine.wording import phrase
-from foureyes.games.advice import Adviser, HandReader, Question
+from foureyes.games.advice import Adviser, HandReader, HiddenHands, Question
 from foureyes.games.registry import GAMES
 from foureyes.live.watcher import Watcher
 from foureyes.referee.events import cell_names
-from foureyes.server.playing import game_at
 from foureyes.server.requests import Message, command
 from foureyes.vision.reading.view import View
 
@@ -24,7 +23,8 @@ from foureyes.vision.reading.view import View
 def routes(watcher: Watcher, searching: threading.Lock) -> list[Route]:
     def consult() -> tuple[Game, Adviser[Any]]:
         table = watcher.table
-        game = game_at(table)
+        if (game := table.rules) is None:
+            raise InputError(phrase("no board has been seen yet"))
         if table.settings.strict and not (table.referee and table.referee.over):
             raise InputError(phrase("hints are off in strict mode"))
         return game, GAMES.adviser(game.grid.game)
@@ -64,9 +64,15 @@ def routes(watcher: Watcher, searching: threading.Lock) -> list[Route]:
             hand = adviser.hand_in(session.reader, frame.image, session.view)
         if hand is None:
             raise InputError(phrase("I see no tiles: hold them upright and apart, beside the tray"))
-        return {"hand": hand}
+        return tiles_in(hand)
+
+    def tiles_in(hand: str) -> dict[str, Any]:
+        if not isinstance(adviser := consult()[1], HiddenHands):
+            raise InputError("this game has no hidden hands")
+        return {"tiles": adviser.parse_hand(watcher.wording.ours(hand))}
 
     return [
         command("/advice", advice),
         command("/shown-hand", shown_hand),
+        command("/typed-hand", lambda message: tiles_in(message.need("hand", str))),
     ]

@@ -17,7 +17,7 @@ LOOPBACK_NAMES = ("127.0.0.1", "localhost")
 _PAGES = ("/", "/screen", "/overlay")
 # All that the read-only token may GET. A new route is closed to it until it is listed here.
 _FOR_VIEWERS = re.compile(
-    r"/(screen|overlay|state|api/state|api/events|picture|past/[\w-]+/\d+\.jpg|messages|languages"
+    r"/(screen|overlay|api/state|api/events|picture|past/[\w-]+/\d+\.jpg|messages|languages"
     r"|page/[\w.-]+|games|games/[\w-]+/panel\.(js|css))"
 )
 _NO_TOKEN = marked(

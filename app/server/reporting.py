@@ -1,39 +1,56 @@
 """The routes by which the page makes a bug report. It goes to the browser, and nowhere else."""
 
-import base64
+import secrets
+from collections.abc import Callable
 from typing import Any
 
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
 from foureyes.engine.errors import InputError
 from foureyes.engine.wording import phrase
+from foureyes.profiles.wording import Wording
+from foureyes.recordings.library import Library
 from foureyes.recordings.report import Report
-from foureyes.server.past_games import PastGames
 from foureyes.server.requests import Message, command
 
 
-def routes(watcher: PastGames) -> list[Route]:
-    made: list[Report] = []
+def routes(library: Library | None, wording: Callable[[], Wording]) -> list[Route]:
+    made: dict[str, Report] = {}
+    """The latest. What is saved is the very one that was shown, though the game has gone on."""
 
     def make(message: Message) -> dict[str, Any]:
-        if watcher.library is None:
+        if library is None:
             raise InputError(phrase("this game is not saved, so there is nothing to report"))
-        id = message.get("game", str)
-        made[:] = [report := Report.of(watcher.library, id and watcher.library.path_of(id))]
-        photo = report.files[report.photos[-1]] if report.photos else None
-        preview = photo and base64.b64encode(photo).decode()
+        game, key = message.get("game", str), secrets.token_hex(8)
+        report = Report.of(library, library.path_of(game) if game else None)
+        made.clear()
+        made[key] = report
         return {
             "name": report.name,
-            "contents": watcher.wording.fields([*map(list, report.contents())]),
-            "preview": preview,
+            "url": f"/report/{key}.zip",
+            "contents": wording().fields([*map(list, report.contents())]),
+            "photos": [f"/report/{key}/{number}.jpg" for number in range(len(report.photos))],
         }
 
-    def download(_: Request) -> Response:
-        """The very one that was shown, though the game has gone on."""
-        if not made:
-            raise InputError("no report has been made yet")
-        return Response(made[0].zipped(), media_type="application/zip")
+    def shown(request: Request) -> Report:
+        if report := made.get(request.path_params["key"]):
+            return report
+        raise HTTPException(404, "another report has been made since")
 
-    return [command("/report", make), Route("/report.zip", download)]
+    def download(request: Request) -> Response:
+        return Response(shown(request).zipped(), media_type="application/zip")
+
+    def photo(request: Request) -> Response:
+        report, number = shown(request), request.path_params["number"]
+        if number >= len(report.photos):
+            raise HTTPException(404, "the report has no such photo")
+        return Response(report.files[report.photos[number]], media_type="image/jpeg")
+
+    return [
+        command("/report", make),
+        Route("/report/{key}.zip", download),
+        Route("/report/{key}/{number:int}.jpg", photo),
+    ]

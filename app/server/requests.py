@@ -4,6 +4,8 @@ import json
 from collections.abc import AsyncIterator, Callable, Mapping
 from typing import Any, TypeVar
 
+import cv2
+import numpy as np
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -11,10 +13,15 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from foureyes.engine.errors import InputError
+from foureyes.vision.sources.frames import Image
+from foureyes.vision.sources.pictures import encode_jpeg
 
 T = TypeVar("T")
 
 MAX_MESSAGE_BYTES = 2**16
+# A picture is for people, who need less than the reader does.
+_PICTURE_SIDE = 960
+_PICTURE_QUALITY = 75
 _KINDS = {
     str: "text",
     int: "a whole number",
@@ -61,6 +68,13 @@ def command(path: str, handler: Callable[[Message], Mapping[str, Any] | None]) -
 def json_response(fields: Mapping[str, Any], status: int = 200) -> Response:
     # Escaped to ASCII, since a file's name need not be valid Unicode.
     return Response(json.dumps(fields), status, media_type="application/json")
+
+
+def picture_response(image: Image) -> Response:
+    if (shrink := _PICTURE_SIDE / max(image.shape[:2])) < 1:
+        method = cv2.INTER_LINEAR if shrink > 0.5 else cv2.INTER_AREA
+        image = np.asarray(cv2.resize(image, None, fx=shrink, fy=shrink, interpolation=method))
+    return Response(encode_jpeg(image, _PICTURE_QUALITY), media_type="image/jpeg")
 
 
 async def body(request: Request, limit: int) -> bytes:

@@ -4,33 +4,33 @@ import asyncio
 import secrets
 import time
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
-import cv2
-import numpy as np
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from foureyes.engine.wording import phrase
+from foureyes.engine.wording import phrase, rewritten
 from foureyes.live.feeds import frozen
 from foureyes.live.watcher import Watcher
 from foureyes.recordings.photos import outlines_of
+from foureyes.referee.events import RESULTS, Event
 from foureyes.refereeing.gauge import gauged
 from foureyes.server import streaming
-from foureyes.server.requests import json_response
+from foureyes.server.requests import picture_response
 from foureyes.vision.reading.view import NoBoard, View
-from foureyes.vision.sources.frames import Image
-from foureyes.vision.sources.pictures import encode_jpeg
 
-# A request waits for news, but no longer than this, so that the clocks on the page keep going.
+# A request for the picture waits this long for a new one.
 _WAIT_SECONDS = 0.5
 _CHECK_SECONDS = 0.04
-# The picture is for people, who need less than the reader does.
-_PICTURE_SIDE = 960
-_PICTURE_QUALITY = 75
 _MOVING_PAUSE, _STILL_PAUSE = 1 / 15, 1 / 3
+# Announcements that answer a player or narrate, and would otherwise only be heard.
+_REMARKS = RESULTS | {"caption", "match_over", "hint", "seated"}
+_ABOUT_CALLS = ("false_call", "unsure_call", "whose_call")
+_MOST_REMARKS = 3
 
 Section = Callable[[], Any]
 
@@ -41,16 +41,10 @@ def routes(watcher: Watcher, sections: Mapping[str, Section]) -> list[Route]:
     run = secrets.token_hex(4)
 
     def snapshot() -> dict[str, Any]:
-        revision, table = watcher.revision, watcher.state()
+        revision, table, announced = watcher.snapshot()
         said = [
-            {
-                "serial": serial,
-                "event": event.name,
-                "kind": event.fields.get("kind"),
-                "message": event.message,
-                "pressing": event.pressing,
-            }
-            for serial, event in list(watcher.announcements)
+            {"serial": serial, "message": event.message, "pressing": event.pressing}
+            for serial, event in announced
             if event.spoken
         ]
         parts = {name: section() for name, section in sections.items()}
@@ -60,14 +54,10 @@ def routes(watcher: Watcher, sections: Mapping[str, Section]) -> list[Route]:
             "run": run,
             "revision": revision,
             "announcements": said,
+            "remarks": _remarks(watcher, [event for _, event in announced], table),
             "view": _view(watcher, table),
         }
         return watcher.wording.fields(table | parts) | worded
-
-    async def state(request: Request) -> Response:
-        watcher.attended.set()
-        await _until(lambda: str(watcher.revision) != request.query_params.get("after"))
-        return json_response(await run_in_threadpool(snapshot))
 
     def stamp() -> str:
         return f"{id(watcher.feed)}-{watcher.frame.index}" if watcher.frame else ""
@@ -84,14 +74,11 @@ def routes(watcher: Watcher, sections: Mapping[str, Section]) -> list[Route]:
         latest, frame = stamp(), watcher.frame
         if frame is None or latest == shown:
             return Response(status_code=204)
-        jpeg = await run_in_threadpool(_preview, frame.image)
-        return Response(jpeg, media_type="image/jpeg", headers={"X-Frame": latest})
+        response = await run_in_threadpool(picture_response, frame.image)
+        response.headers["X-Frame"] = latest
+        return response
 
-    return [
-        Route("/state", state),
-        Route("/picture", picture),
-        *streaming.routes(watcher, snapshot),
-    ]
+    return [Route("/picture", picture), *streaming.routes(watcher, snapshot)]
 
 
 async def _until(condition: Callable[[], bool]) -> None:
@@ -100,11 +87,23 @@ async def _until(condition: Callable[[], bool]) -> None:
         await asyncio.sleep(_CHECK_SECONDS)
 
 
-def _preview(image: Image) -> bytes:
-    if (shrink := _PICTURE_SIDE / max(image.shape[:2])) < 1:
-        method = cv2.INTER_LINEAR if shrink > 0.5 else cv2.INTER_AREA
-        image = np.asarray(cv2.resize(image, None, fx=shrink, fy=shrink, interpolation=method))
-    return encode_jpeg(image, _PICTURE_QUALITY)
+def _remarks(watcher: Watcher, said: list[Event], table: Mapping[str, Any]) -> list[dict[str, str]]:
+    """Those since the last move, with the names that the players have now."""
+
+    def is_remark(event: Event) -> bool:
+        return event.name in _REMARKS or event.fields.get("kind") in _ABOUT_CALLS
+
+    latest = [*takewhile(is_remark, (e for e in reversed(said) if e.spoken))][:_MOST_REMARKS]
+    # A result that was stated, and has since been put in doubt, is left to the headline.
+    holding = (e for e in latest[::-1] if not (table["guessed"] and e.name in RESULTS))
+    return [{"message": watcher.table.naming.words(event.message)} for event in holding]
+
+
+def _by_the_games_names(view: View, turn: list[int]) -> View:
+    """Its advice names cells as the camera sees them, and the board may have been turned."""
+    name = view.reading.grid.cell_name
+    names = {name(seen): name(cell) for cell, seen in enumerate(turn)}
+    return replace(view, advice=tuple(rewritten(sentence, names.get) for sentence in view.advice))
 
 
 def _view(watcher: Watcher, table: Mapping[str, Any]) -> dict[str, Any]:
@@ -115,9 +114,10 @@ def _view(watcher: Watcher, table: Mapping[str, Any]) -> dict[str, Any]:
     if frame and frozen(watcher.feed):
         view, advice = None, [phrase("This picture is frozen: I cannot see the board.")]
     elif isinstance(view, View):
-        advice, size = list(view.advice), len(view.board)
-        turn = turn if watcher.refereeing else list(range(size))
-        outlines = outlines_of(view.pose, turn) if len(turn) == size else []
+        turn = turn if watcher.refereeing else list(range(len(view.board)))
+        if len(turn) == len(view.board):
+            view, outlines = _by_the_games_names(view, turn), outlines_of(view.pose, turn)
+        advice = list(view.advice)
     if frame and view and watcher.refereeing and not (table["moves"] or table["over"]):
         found = gauged(frame.image, view)
         hidden = [

@@ -18,6 +18,7 @@ from foureyes.engine.errors import InputError
 from foureyes.games.registry import GAMES
 from foureyes.hearing.calls import awaits_calls
 from foureyes.languages import chosen_language, codes, language
+from foureyes.live.importing import Importer
 from foureyes.live.opponent import Opponent
 from foureyes.live.tutor import Tutor
 from foureyes.live.watcher import Watcher
@@ -25,10 +26,12 @@ from foureyes.profiles.wording import Wording
 from foureyes.server import (
     advising,
     cameras,
+    dropping,
+    inputs,
     listing,
     microphone,
     panels,
-    playing,
+    privacy,
     reporting,
     reviewing,
     showing,
@@ -76,7 +79,8 @@ def build_site(
         }
         for game in map(GAMES.named, GAMES)
     ]
-    tutor = tutor or Tutor(watcher)
+    tutor, library = tutor or Tutor(watcher), watcher.library
+    importer = Importer(library) if library else None
     sections: dict[str, showing.Section] = {
         "feed": partial(cameras.feed_state, watcher),
         "games": lambda: games,
@@ -86,7 +90,9 @@ def build_site(
         "page": lambda: {
             "voice": voice,
             "language": watcher.language,
-            "stores": watcher.library is not None,
+            "stores": library is not None,
+            "keeps_photos": watcher.session.keeps_photos,
+            "recording": watcher.session.is_recorded,
             "listens": awaits_calls(watcher.table),
             "phone": phone_url is not None,
         },
@@ -100,13 +106,15 @@ def build_site(
             command("/language", change_language),
             Route("/phone.png", phone_code),
             *showing.routes(watcher, sections),
-            *playing.routes(watcher, opponent),
+            *inputs.routes(watcher),
+            *dropping.routes(importer, watcher, lambda: watcher.wording),
+            *privacy.routes(watcher),
             *cameras.routes(watcher),
             *microphone.routes(watcher),
             *advising.routes(watcher, searching),
             *listing.routes(watcher, searching),
             *reviewing.routes(watcher, searching),
-            *reporting.routes(watcher),
+            *reporting.routes(library, lambda: watcher.wording),
             *teaching.routes(watcher, tutor),
         ],
         lambda: watcher.language,

@@ -7,8 +7,9 @@ from starlette.responses import FileResponse
 from starlette.routing import Route
 
 from foureyes.languages import chosen_language
+from foureyes.live.importing import Importer
 from foureyes.recordings.library import Library
-from foureyes.server import listing, reporting, reviewing
+from foureyes.server import dropping, listing, reporting, reviewing
 from foureyes.server.past_games import WithoutTable
 from foureyes.server.requests import Message, command
 from foureyes.server.site import PAGE, application
@@ -27,7 +28,8 @@ def build_stored_site(library: Library, language: str) -> Starlette:
             command("/language", change_language),
             *listing.routes(games, searching),
             *reviewing.routes(games, searching),
-            *reporting.routes(games),
+            *reporting.routes(library, lambda: games.wording),
+            *dropping.routes(Importer(library), None, lambda: games.wording),
         ],
         lambda: games.language,
     )

@@ -13,10 +13,16 @@ from starlette.routing import Route
 
 from foureyes.languages import ENGLISH
 from foureyes.live.watcher import Watcher
+from foureyes.referee.events import Event
 from foureyes.server.broadcast import Broadcast
 
 # Listeners that ask within this time, with nothing announced in between, share one state.
 _SHARED_SECONDS = 0.25
+
+
+def event_json(watcher: Watcher, event: Event) -> dict[str, Any]:
+    """As a line of `replay --json`, whatever the page's language."""
+    return watcher.in_print(ENGLISH).event(event).to_json()
 
 
 def routes(watcher: Watcher, snapshot: Callable[[], Mapping[str, Any]]) -> list[Route]:
@@ -40,8 +46,6 @@ def routes(watcher: Watcher, snapshot: Callable[[], Mapping[str, Any]]) -> list[
     def state(_: Request) -> Response:
         return Response(present(), media_type="application/json")
 
-    watcher.on_event.append(
-        lambda event: broadcast.publish(watcher.in_print(ENGLISH).event(event).to_json())
-    )
+    watcher.on_event.append(lambda event: broadcast.publish(event_json(watcher, event)))
     threading.Thread(target=relay, daemon=True).start()
     return [Route("/api/state", state), Route("/api/events", broadcast.endpoint)]

@@ -1,26 +1,50 @@
 """Temporary copies of dropped files, which outlive neither their use nor a kill."""
 
+import atexit
+import re
 import secrets
+import shutil
 import tempfile
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from filelock import FileLock
 
 _PREFIX = "foureyes-upload-"
+# In bytes of UTF-8. Most file systems allow 255.
+_LONGEST_NAME = 200
+# The games' logs may be on the same disk, and must not lose their room to a video.
+_SPARE_BYTES = 2**28
 
 
 class Upload:
-    """A place for one file. Its lock tells other foureyes on this computer that it is in use."""
+    """A private folder for one drop's files. Its lock tells other foureyes that it is in use."""
 
-    def __init__(self, suffix: str) -> None:
-        stem = Path(tempfile.gettempdir()) / f"{_PREFIX}{secrets.token_hex(8)}"
-        self._lock = _taken(stem.with_suffix(".lock"))
-        self.path = stem.with_name(f"{stem.name}-file{suffix}")
-        self.path.touch(0o600, exist_ok=False)
+    def __init__(self) -> None:
+        self.folder = Path(tempfile.gettempdir()) / f"{_PREFIX}{secrets.token_hex(8)}"
+        self._lock = _taken(self.folder.with_suffix(".lock"))
+        self.folder.mkdir(0o700)
+        atexit.register(self.discard)
+
+    def path_for(self, name: str) -> Path:
+        """For a new file, with as much of its name as it can keep: names give the order."""
+        plain = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", name).encode(errors="replace")
+        wanted = Path(plain[-_LONGEST_NAME:].decode(errors="ignore").strip(". ") or "file")
+        names = (f"{wanted.stem} ({number}){wanted.suffix}" for number in count(2))
+        path = self.folder / wanted
+        while path.exists():
+            path = self.folder / next(names)
+        return path
 
     def discard(self) -> None:
+        atexit.unregister(self.discard)
         _remove(self._lock)
+
+
+def room_for_uploads() -> int:
+    """In bytes."""
+    return max(shutil.disk_usage(tempfile.gettempdir()).free - _SPARE_BYTES, 0)
 
 
 def sweep_uploads() -> None:
@@ -38,7 +62,7 @@ def _taken(marker: Path) -> FileLock:
 
 def _remove(lock: FileLock) -> None:
     marker = Path(lock.lock_file)
+    shutil.rmtree(marker.with_suffix(""), ignore_errors=True)
     with suppress(OSError):
-        for path in (*marker.parent.glob(f"{marker.stem}-file*"), marker):
-            path.unlink()
+        marker.unlink()
     lock.release()

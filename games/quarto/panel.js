@@ -2,7 +2,7 @@ import { html, svg } from "/page/dom.js";
 import { adviseThisTurn } from "/page/games.js";
 import { marked, number, t } from "/page/language.js";
 import { pieceButton } from "/page/picker.js";
-import { act } from "/page/server.js";
+import { input } from "/page/server.js";
 import { store } from "/page/store.js";
 import { inTheirWords } from "/page/words.js";
 
@@ -34,9 +34,6 @@ export function drawPiece(piece) {
     body, has(piece, HOLLOW) > 0 && svg("ellipse", { class: "hole", cx: 24, cy: top, rx: 6, ry: 3.2 }));
 }
 
-/** Until a piece is handed over, it is the giver who acts. */
-export const actor = (state) => (state.details.hand ? state.player : 3 - state.player);
-
 export const standing = ({ details }, player) =>
   details.scores && html("span", { class: "figure" }, t("Points: {points}", { points: number(details.scores[player - 1]) }));
 
@@ -51,7 +48,7 @@ function spare(piece, hand) {
     {
       "aria-pressed": `${piece === hand}`,
       "aria-label": inTheirWords(describe(piece)) + (meaning ? `: ${t(meaning)}` : ""),
-      onclick: async () => await act("/hand", { piece }) && adviseThisTurn(),
+      onclick: async () => await input({ do: "hand", piece }) && adviseThisTurn(),
     },
     symbol && html("span", { class: `symbol ${value}` }, symbol));
 }

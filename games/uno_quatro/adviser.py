@@ -76,6 +76,9 @@ class UnoQuatroAdviser:
     def computer_move(self, position: Seat, strength: Strength, random: Random) -> Advice:
         raise InputError(phrase("the computer cannot draw tiles, so it does not play UNO Quatro"))
 
+    def parse_hand(self, text: str) -> list[str]:
+        return [*map(format_tile, parse_hand(text))]
+
     def hand_in(self, reader: Any, image: Any, view: Any) -> str | None:
         from foureyes.games.uno_quatro.hand import tiles_shown
 

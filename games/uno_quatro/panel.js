@@ -1,5 +1,5 @@
 import { html, redraw, svg, toast } from "/page/dom.js";
-import { adviseThisTurn } from "/page/games.js";
+import { claim, handOf, hold, holderOf } from "/page/hand.js";
 import { marked, t } from "/page/language.js";
 import { pickPiece, pieceButton } from "/page/picker.js";
 import { post } from "/page/server.js";
@@ -8,9 +8,7 @@ import { playerName, store, update } from "/page/store.js";
 const COLOURS = { r: "red", y: "yellow", g: "green", b: "blue" };
 const ACTIONS = { "": [marked("plain"), ""], s: [marked("swap"), "⇄"], p: [marked("push"), "↓"], m: [marked("minus 2"), "−2"] };
 const HAND_SIZE = 3;
-const TILE = /^[rygb]\d[spm]?$/;
 
-export const hiddenHands = true;
 export const boxesDiffer = true;
 
 export const describe = ([colour, number, action]) =>
@@ -52,78 +50,77 @@ export function choices(pick, current) {
   return box;
 }
 
-function hold(hand) {
-  const { seats, player } = store.state;
-  update({ hand, holder: store.holder ?? seats[player - 1] });
-  if (hand) adviseThisTurn();
+/** A tile that its holder plays leaves the hand. Which tiles go back in the bag is not seen. */
+function after({ pieces, stale }, { action, player, piece }, holder, { seats }) {
+  if (player !== holder) return { pieces, stale: stale || (piece?.endsWith("m") && player % seats.length + 1 === holder) };
+  if (!piece) return { pieces, stale: stale || action === "pass" };
+  // A symbol is small, and may have been misread. Any other tile shows that the hand was wrong.
+  const index = pieces.includes(piece) ? pieces.indexOf(piece) : pieces.findIndex((tile) => tile.startsWith(piece.slice(0, 2)));
+  return { pieces: pieces.filter((_, other) => other !== index), stale: stale || index < 0 };
 }
 
-const tilesOf = (hand) => {
-  const words = hand.toLowerCase().split(/[\s,]+/).filter(Boolean);
-  return words.every((word) => TILE.test(word)) ? words : [];
-};
+export const hand = (state) => handOf(state, after);
 
-/** What this device held at each board of the game, for when a move is taken back. */
-const heldAt = new Map();
-let followed = { events: 0, board: null };
-
-/** A tile that its holder plays leaves the hand. */
-export function follow({ events, board, seats, over }) {
-  const news = events.slice(followed.events);
-  const fresh = events.length < followed.events || news.some((said) => said.event === "started");
-  heldAt.set(followed.board, store.hand);
-  followed = { events: events.length, board };
-  let { hand } = store;
-  if (fresh) heldAt.clear();
-  for (const said of fresh ? [] : news) {
-    if (said.event === "taken_back") hand = heldAt.get(said.board) ?? hand;
-    const own = seats[said.player - 1] === store.holder;
-    if (own && said.event === "placed") {
-      const tiles = tilesOf(hand);
-      // A symbol is small, and may have been misread. Any other tile shows that the hand is stale.
-      const index = tiles.includes(said.piece) ? tiles.indexOf(said.piece) : tiles.findIndex((tile) => tile.startsWith(said.piece.slice(0, 2)));
-      hand = index < 0 ? "" : tiles.filter((_, other) => other !== index).join(" ");
-    }
-    // Which tiles went back in the bag is not seen.
-    if (own && ["passed", "minus_2"].includes(said.event)) hand = "";
-  }
-  if (fresh || over) hand = "";
-  if (hand !== store.hand) queueMicrotask(() => update({ hand }));
+function keep(tiles) {
+  hold(store.state, tiles);
+  update();
 }
 
-const readShownHand = () =>
-  post("/shown-hand").then(({ hand }) => hold(hand), (error) => toast(error.message));
+const readShown = () => post("/shown-hand").then(({ tiles }) => keep(tiles), (error) => toast(error.message));
+
+/** foureyes reads them, since they may be in words. */
+async function readTyped() {
+  const hand = typed.value;
+  // What cannot be read stays in the field, to be mended.
+  await post("/typed-hand", { hand }).then(({ tiles }) => {
+    if (typed.value === hand) typed.value = written = tiles.join(" ");
+    keep(tiles);
+  }, (error) => toast(error.message));
+}
+
+function claimFor(seat) {
+  claim(store.state, seat);
+  // Not while the control that asked is still handling its event.
+  setTimeout(update);
+}
 
 // These are made once: an input that was rebuilt while someone typed in it would lose their place.
-const typed = html("input", { autocapitalize: "off", autocomplete: "off", onchange: () => hold(typed.value.trim()) });
-const [heading, tileRow, footer] = [html("h2"), html("div", { class: "tiles" }), html("div", { class: "row" })];
-const parts = [heading, html("div", { class: "hand" }, tileRow, typed), footer];
+const typed = html("input", { autocapitalize: "off", autocomplete: "off", onchange: readTyped });
+const [heading, tileRow, status, footer] = [html("h2"), html("div", { class: "tiles" }), html("div", { id: "hand-status" }), html("div", { class: "row" })];
+const parts = [heading, html("div", { class: "hand" }, tileRow, typed), status, footer];
 let written = "";
+
+function remark(state, { pieces, stale }, holder) {
+  const choice = (label, onclick) => html("button", { class: "primary", onclick }, label);
+  const question = (text, choices) => html("p", { class: "notice doubt question" }, html("strong", {}, text), choices);
+  if (!pieces.length) return null;
+  if (!holder) return question(t("Whose tiles are these?"), state.seats.map((seat, index) => choice(playerName(state, index + 1), () => claimFor(seat))));
+  if (stale) return question(t("Your tiles have changed. Put them right, for advice."), choice(t("They are right"), () => keep(pieces)));
+  return (state.actor !== holder || state.unfinished) && html("p", { class: "note muted" }, t("Advice comes at your turn."));
+}
 
 export function panel(state) {
   if (state.over || state.strict) return null;
-  const tiles = tilesOf(store.hand);
-  const add = () => pickPiece({ choices }, t("Which tile?"), (tile) => hold([...tiles, tile].join(" ")));
-  const holder = store.holder ?? state.seats[state.player - 1];
-  const midWord = document.activeElement === typed && typed.value.trim() !== written;
-  if (store.hand !== written && (!midWord || typed.value.trim() === store.hand)) {
-    written = store.hand;
-    if (typed.value.trim() !== written) typed.value = written;
-  }
+  const [held, holder] = [hand(state), holderOf(state)];
+  const tiles = held.pieces;
+  const add = () => pickPiece({ choices }, t("Which tile?"), (tile) => keep([...hand(store.state).pieces, tile]));
+  const midWord = document.activeElement === typed && typed.value !== written;
+  if (tiles.join(" ") !== written && !midWord) typed.value = written = tiles.join(" ");
   typed.setAttribute("aria-label", t("Type your hand"));
   typed.placeholder = t("or type: r4 b2p g2");
   redraw(heading, [], () => [t("Your hand"), " ", html("small", {}, t("Only this device shows it. Tap a tile to remove it."))]);
   redraw(tileRow, tiles, () => [
     tiles.map((tile, index) => pieceButton({ describe, drawPiece }, tile,
-      { onclick: () => hold(tiles.filter((_, other) => other !== index).join(" ")) })),
+      { onclick: () => keep(tiles.filter((_, other) => other !== index)) })),
     tiles.length < HAND_SIZE
       && html("button", { class: "piece", "data-key": "add", "aria-label": t("Add a tile"), onclick: add }, "+"),
   ]);
+  redraw(status, [held, holder, state.actor, state.unfinished, state.names, state.seats], () => remark(state, held, holder));
   redraw(footer, [holder, state.names, state.seats], () => [
-    html("label", {}, t("Whose hand"), " ",
-      html("select", { "data-key": "holder", onchange: ({ target }) => setTimeout(update, 0, { holder: Number(target.value) }) },
-        state.seats.map((seat, index) => html("option", { value: seat, selected: seat === holder }, playerName(state, index + 1))))),
-    html("button", { class: "quiet", "data-key": "shown", onclick: readShownHand }, t("Read the tiles that I hold beside the tray")),
+    holder && html("label", {}, t("Whose hand"), " ",
+      html("select", { "data-key": "holder", onchange: ({ target }) => claimFor(Number(target.value)) },
+        state.seats.map((seat, index) => html("option", { value: seat, selected: index + 1 === holder }, playerName(state, index + 1))))),
+    html("button", { class: "quiet", "data-key": "shown", onclick: readShown }, t("Read the tiles that I hold beside the tray")),
   ]);
   return parts;
 }

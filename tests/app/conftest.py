@@ -3,6 +3,7 @@ import queue
 import threading
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import cached_property
 
 import httpx
 import pytest
@@ -107,6 +108,28 @@ class Live:
         self._stack.callback(client.close)
         return client
 
+    @cached_property
+    def page(self):
+        return self.client()
+
+    @property
+    def state(self):
+        return self.page.get("/api/state").json()
+
+    def post(self, path, **message):
+        return self.page.post(path, json=message)
+
+    def tell(self, do, **fields):
+        return self.post("/api/inputs", do=do, **fields)
+
+    def drop(self, files, **how):
+        """`files` are bytes by name."""
+        size = sum(map(len, files.values()))
+        drop = self.post("/drop/begin", bytes=size, files=len(files)).json()
+        for name, content in files.items():
+            self.page.post("/drop/file", params={**drop, "name": name}, content=content)
+        return self.post("/drop/finish", **drop, **how)
+
     def show(self, board, game="quarto", **options):
         frame = Frame(paint(board, game, **options), self.shown, None)
         self.shown += 1
@@ -118,6 +141,13 @@ class Live:
 
     def named(self, name):
         return [event for event in self.events if event.name == name]
+
+
+@pytest.fixture
+def storing(painted, tmp_path):
+    """A watched table that keeps its games and their photos."""
+    with ExitStack() as stack:
+        yield Live(stack, Settings(), library=Library(tmp_path / "data/records"))
 
 
 @pytest.fixture

@@ -49,9 +49,10 @@ class Driven:
         return self.apply(inputs.Hand(self.game.grid.contents[piece]))
 
     def press(self, label):
-        """As the page does, with one of the state's controls."""
-        (control,) = [c for c in self.state()["controls"] if label in (c["id"], c["label"])]
-        return self.apply(inputs.Press(control["action"], control["player"]))
+        """A button by its label, with or without the players' names."""
+        buttons = self.referee.buttons().items()
+        (does,) = [does for text, does in buttons if label in (text, self.naming.words(text))]
+        return self.apply(inputs.Press(does.name, does.player))
 
     def answer(self, option):
         question = self.game.question

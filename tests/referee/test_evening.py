@@ -111,7 +111,7 @@ def test_against_the_computer_nobody_changes_sides():
 def test_two_players_with_one_name_have_a_button_each(given, labels):
     players = Players(names=given, strict=True)
     players.play(*TALL_ROW)
-    assert players.table.state()["buttons"][:2] == labels
+    assert [each["label"] for each in players.table.state()["controls"][:2]] == labels
     assert only(players.table.press(labels[1]), "won")["player"] == 2
 
 

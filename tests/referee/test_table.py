@@ -77,7 +77,7 @@ def test_names_are_used_as_they_are_given_but_for_control_codes():
     first, second = players.play("a4=2", "b3=5")
     assert first.message.startswith("Player 2 \\1 places")
     assert second.message.startswith("Zoë places")
-    assert "Zoë: Quarto!" in players.table.state()["buttons"]
+    assert "Zoë: Quarto!" in [each["label"] for each in players.table.state()["controls"]]
 
 
 def test_a_source_with_no_board_still_ends():

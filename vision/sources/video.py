@@ -8,6 +8,7 @@ import av
 from av.container import InputContainer
 
 from foureyes.engine.errors import InputError
+from foureyes.engine.wording import joined, phrase
 from foureyes.vision.sources.decoded import as_shown
 from foureyes.vision.sources.frames import Frame, OnError, report
 from foureyes.vision.sources.pictures import MAX_MEGAPIXELS
@@ -57,13 +58,16 @@ class Video:
         for last in marking_held((self._skimmed if self._skim else self._frames)(damage)):
             yield last
         if last is None:
-            raise InputError(f"{self._path}: no frame of this video can be decoded")
+            raise self._refusal(phrase("no frame of this video can be decoded"))
         frames, seconds = last.index + 1, last.seconds or 0.0
         # The last frame of a slow video is itself shown for a while.
         missing = self.duration - seconds - 1 / self._rate
         if damage or (frames != self._listed and missing > _SHORTFALL_SECONDS):
-            cause = f"the video is cut off or damaged; it was read to {seconds:.1f} s"
-            report(self._on_error, frames, InputError(f"{self._path}: {cause}"))
+            cause = phrase(
+                "the video is cut off or damaged; it was read to {seconds} s",
+                seconds=round(seconds, 1),
+            )
+            report(self._on_error, frames, self._refusal(cause))
 
     def _skimmed(self, damage: list[int]) -> Iterator[Frame]:
         with self._open() as container:
@@ -96,22 +100,27 @@ class Video:
                 yield Frame(raster, index, time - first, raster.scale)
                 index += 1
 
+    def _refusal(self, cause: str) -> InputError:
+        return InputError(joined([f"{self._path}:", cause]))
+
     def _open(self) -> InputContainer:
-        cause = "not a video, or one that was cut off before it was finished"
+        cause = phrase("not a video, or one that was cut off before it was finished")
         try:
             container = open_container(self._path)
         except av.FFmpegError as error:
             if isinstance(error, PermissionError):
-                cause = "permission denied"
-            raise InputError(f"{self._path}: {cause}") from error
+                cause = phrase("permission denied")
+            raise self._refusal(cause) from error
         videos = container.streams.video
         codec = videos[0].codec_context if videos else None
         if codec and container.format.name not in _TEXT_FORMATS:
             if codec.width * codec.height <= MAX_MEGAPIXELS * 1e6:
                 return container
-            cause = f"the frames are over the limit of {MAX_MEGAPIXELS} megapixels"
+            cause = phrase(
+                "the frames are over the limit of {most} megapixels", most=MAX_MEGAPIXELS
+            )
         container.close()
-        raise InputError(f"{self._path}: {cause}")
+        raise self._refusal(cause)
 
 
 def _decoded(container: InputContainer) -> Iterator[av.VideoFrame | None]:

@@ -4,13 +4,15 @@ from importlib.metadata import version
 from pathlib import Path
 
 import av
+import numpy as np
 import pytest
 
 from tests.app.hearing.sounds import save_wave, track
-from tests.app.painted import paint
+from tests.app.painted import CORNERS, SIZE, paint
 
 DESKTOP, PHONE = {"width": 1366, "height": 768}, {"width": 375, "height": 740}
 SMALL_PHONE = {"width": 360, "height": 640}
+LAPTOP = {"width": 1280, "height": 800}
 FILMED = ["..../..../..../....", "..../..../..../2...", "..../..../.7../2..."]
 """The boards that Chromium's camera shows, for two seconds each and the last for longer."""
 
@@ -19,13 +21,19 @@ _RECORD_SPEECH = """
 window.spoken = [];
 speechSynthesis.speak = (utterance) => { spoken.push(utterance.text); utterance.onend({}); };
 """
+_NOTE_THE_DROP = """() => {
+  window.dropped = new Promise((done) => {
+    addEventListener("drop", () => done(), { once: true });
+    setTimeout(done, 60000, "the browser lost the drop");
+  });
+}"""
 
 
-def assert_on_one_screen(page, *more):
+def assert_on_one_screen(page, *more, calls=True):
     from playwright.sync_api import expect
 
     page.evaluate("scrollTo(0, 0)")
-    for selector in ("#picture", "#prompt", ".player", "button.call", "#undo", *more):
+    for selector in ("#picture", "#prompt", ".player", *["button.call"] * calls, "#undo", *more):
         expect(page.locator(selector).first).to_be_visible()
         for part in page.locator(selector).all():
             expect(part).to_be_in_viewport(ratio=0.99)
@@ -113,6 +121,34 @@ def visit(browser, live):
     assert not any(overflows)
 
 
+@pytest.fixture(
+    params=[SMALL_PHONE, *[LAPTOP] * ("FOUREYES_SCREENSHOTS" in os.environ)],
+    ids=lambda screen: screen["width"],
+)
+def screen(request):
+    """A small phone, where a page has least room. A laptop too, if screenshots are wanted."""
+    return request.param
+
+
+def drop(page, *paths):
+    """Files or folders, as a mouse drops them."""
+    devtools = page.context.new_cdp_session(page)
+    data = {"items": [], "files": [*map(str, paths)], "dragOperationsMask": 1}
+    page.evaluate(_NOTE_THE_DROP)
+    for step in ("dragEnter", "dragOver", "drop"):
+        devtools.send("Input.dispatchDragEvent", {"type": step, "x": 99, "y": 99, "data": data})
+    assert not page.evaluate("dropped")
+
+
+def tap_corners(page):
+    page.get_by_role("button", name="Set the corners").click()
+    box = page.locator("#overlay").bounding_box()
+    sides = np.array([box["width"], box["height"]])
+    for x, y in (CORNERS - np.divide(SIZE, 2)) * min(sides / SIZE) + sides / 2:
+        page.locator("#overlay").click(position={"x": x, "y": y})
+    page.locator("#ask").get_by_role("button", name="Quarto", exact=True).click()
+
+
 @pytest.fixture
 def shoot():
     """Save a screenshot, if FOUREYES_SCREENSHOTS names a folder."""
@@ -121,6 +157,7 @@ def shoot():
         # In Firefox a screenshot adds a style to the page, which the page's policy refuses.
         chromium = page.context.browser.browser_type.name == "chromium"
         if chromium and (folder := os.environ.get("FOUREYES_SCREENSHOTS")):
-            page.screenshot(path=Path(folder) / f"{name}.png", full_page=True)
+            path = Path(folder) / f"{name}-{page.viewport_size['width']}.png"
+            page.screenshot(path=path, full_page=not page.locator("dialog[open]").count())
 
     return shoot

@@ -1,14 +1,13 @@
 import re
 from contextlib import ExitStack
 
-import numpy as np
 import pytest
 
 from foureyes.live.feeds import BrowserCamera
 from foureyes.referee.protocol import Settings
 from tests.app.conftest import Live
-from tests.app.page.conftest import FILMED, PHONE
-from tests.app.painted import CORNERS, GAME, NO_BOARD, SIZE, save
+from tests.app.page.conftest import FILMED, PHONE, tap_corners
+from tests.app.painted import CORNERS, NO_BOARD
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -46,6 +45,22 @@ def test_a_frozen_phone_is_noticed_and_one_tap_goes_on(live, visit, shoot, tmp_p
     assert table.watcher.feed is feed
 
 
+def test_a_tab_that_is_closed_and_opened_again_is_the_same_camera(live, visit, screen, monkeypatch):
+    monkeypatch.setattr("foureyes.vision.sources.camera.STALL_SECONDS", 1)
+    table = live(BrowserCamera(), game="quarto")
+    other = visit(table.server.url, screen)
+    for label in ("Use this camera", "Go on filming"):
+        tab = other.context.new_page()
+        tab.goto(table.server.url)
+        tab.get_by_role("button", name=label).click()
+        expect(tab.locator("#coaching")).to_contain_text("in view")
+        if not table.watcher.corners:
+            table.post("/corners", corners=CORNERS.tolist()).raise_for_status()
+        expect(tab.get_by_role("button", name="Forget the corners")).to_be_visible()
+        tab.close()
+    assert len(table.named("started")) == 1
+
+
 def test_a_phone_films_again_by_itself_when_foureyes_is_started_again(painted, visit, tmp_path):
     with ExitStack() as first_run:
         table = Live(first_run, Settings(), BrowserCamera(), tmp_path)
@@ -59,61 +74,12 @@ def test_a_phone_films_again_by_itself_when_foureyes_is_started_again(painted, v
         table.until(lambda: table.named("started"))
 
 
-def test_chosen_photos_are_refereed_in_natural_order(live, visit, shoot, tmp_path):
-    table = live()
-    page = visit(table.server.url)
-    photos = [save(tmp_path / f"IMG_{8 + n}.png", board) for n, board in enumerate(FILMED)]
-    (tmp_path / "notes.jpg").write_text("not a picture")
-    (tmp_path / "other.jpg").touch()
-    twin = save(tmp_path / "IMG_E8.png", FILMED[0])
-    expect(page.locator("#prompt")).to_have_text("Show me the board.")
-    page.get_by_role("button", name="Camera", exact=True).click()
-    shoot(page, "cameras")
-    page.locator("#file").set_input_files([*tmp_path.glob("*.jpg"), twin, *reversed(photos)])
-    expect(page.locator("#toast")).to_have_text(re.compile("otes.jpg: not a .*other.jpg: the file"))
-    assert table.watcher.feed.name == "IMG_10.png"
-    assert [event.fields["cell"] for event in table.named("placed")] == ["a1", "b2"]
-
-
-def test_a_drop_asks_before_it_ends_a_game_and_waits_for_the_drop_before(live, visit, tmp_path):
-    def drop(boards):
-        folder = tmp_path / f"{len(boards)} photos"
-        for number, board in enumerate(boards):
-            save(folder / f"{number}.png", board)
-        (folder / ".DS_Store").touch()
-        data = {"items": [], "files": [str(folder)], "dragOperationsMask": 1}
-        for step in ("dragEnter", "dragOver", "drop"):
-            devtools.send("Input.dispatchDragEvent", {"type": step, "x": 99, "y": 99, "data": data})
-
-    table = live()
-    page = visit(table.server.url)
-    devtools = page.context.new_cdp_session(page)
-    for board in GAME[:2]:
-        table.show(board)
-    expect(page.locator("#moves [data-event=placed]")).to_have_count(1)
-    drop(GAME)
-    page.locator("#ask").get_by_role("button", name="Cancel").click()
-    drop(GAME)
-    drop(GAME[:3])
-    assert not table.named("ended")
-    page.get_by_role("button", name="Another game").click()
-    table.until(lambda: len(table.named("placed")) == 7)
-    assert " ".join(said.fields["cell"] for said in table.named("placed")) == "a1 a1 b2 c3 d4 a1 b2"
-    assert (len(table.named("won")), page.locator("#toast").inner_text()) == (1, "")
-
-
 def test_four_taps_set_a_board_that_is_not_found_and_it_asks_of_which_game(live, visit, shoot):
     table = live()
     page = visit(table.server.url)
     table.show(FILMED[-1], findable=False)
     expect(page.locator("#coaching")).to_have_text(NO_BOARD)
     expect(page.locator("#set-corners")).to_have_class("primary")
-    page.get_by_role("button", name="Set the corners").click()
-    box = page.locator("#overlay").bounding_box()
-    sides = np.array([box["width"], box["height"]])
-    for x, y in (CORNERS - np.divide(SIZE, 2)) * min(sides / SIZE) + sides / 2:
-        page.locator("#overlay").click(position={"x": x, "y": y})
-    shoot(page, "corners")
-    page.locator("#ask").get_by_role("button", name="Quarto", exact=True).click()
+    tap_corners(page)
     expect(page.locator("#diagram [data-key=b2]")).to_have_attribute("data-piece", "7")
     expect(page.get_by_role("button", name="Forget the corners")).to_be_visible()

@@ -105,7 +105,7 @@ def test_the_longest_names_and_a_question_in_french_fit_a_phone(live, visit, sho
     page = visit(table.server.url, SMALL_PHONE)
     for board in (*GAME[:4], "0..f/..a./.7../2..."):
         table.show(board)
-    page.request.post(f"{table.server.address}sides", data={"sides": ["left", "right"]})
+    table.tell("sides", sides=["left", "right"])
     page.get_by_label("Language").select_option("fr")
     expect(page.locator(".notice.question")).to_contain_text("Qui a joué")
     expect(page.locator("#overlay .person")).to_have_text(["Marie-C…2e", "<b>x</b…WW"])

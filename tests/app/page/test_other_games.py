@@ -35,6 +35,7 @@ def test_uno_quatro_keeps_a_hand_on_its_own_phone_and_takes_a_pass(live, visit, 
     mine.keyboard.type("g0")
     expect(mine.get_by_label("Type your hand")).to_have_value("R4, g0")
     mine.keyboard.press("Enter")
+    mine.locator("#hand-status").get_by_role("button", name="Ann").click()
     mine.get_by_label("Add a tile").click()
     mine.locator("#picker").get_by_role("button", name="blue", exact=True).click()
     mine.locator("#picker").get_by_role("button", name="push", exact=True).click()
@@ -44,7 +45,7 @@ def test_uno_quatro_keeps_a_hand_on_its_own_phone_and_takes_a_pass(live, visit, 
     expect(mine.locator("#advice")).to_contain_text("Play the red 4 in column 4 from the left")
     shoot(mine, "uno-phone")
     assert "red 4" not in shared.content()
-    assert "red 4" not in shared.request.get(f"{table.server.address}state").text()
+    assert "red 4" not in str(table.state)
 
     shared.get_by_role("button", name="Advise me").click()
     expect(shared.locator("#advice")).to_contain_text("wins in column 4")
@@ -55,8 +56,7 @@ def test_uno_quatro_keeps_a_hand_on_its_own_phone_and_takes_a_pass(live, visit, 
     detour[UNO_QUATRO.parse_cell("e1")] = UNO_QUATRO.contents.index("g0")
     table.show(tuple(detour), "uno-quatro")
     expect(mine.get_by_label("Type your hand")).to_have_value("r4 b1p")
-    mine.get_by_role("button", name="Advise me").click()
-    expect(mine.locator("#advice")).to_have_text("It is Bob's turn.")
+    expect(mine.locator("#hand-status")).to_have_text("Advice comes at your turn.")
     shared.get_by_role("button", name="Undo").click()
     table.until(lambda: table.named("taken_back"))
     table.show(opening[-1], "uno-quatro")
@@ -67,6 +67,39 @@ def test_uno_quatro_keeps_a_hand_on_its_own_phone_and_takes_a_pass(live, visit, 
     table.show(last, "uno-quatro")
     expect(shared.locator("#diagram .line")).to_have_count(4)
     expect(shared.locator(".player.active")).to_contain_text("Ann★ Winner")
+
+
+def test_tiles_stay_ones_own_out_of_turn_in_words_and_through_a_reload(live, visit, shoot, screen):
+    table = live(names=("Ann", "Bob"))
+    *opening, anns, bobs = boards(UNO_QUATRO, "a1 r1", "b1 r2", "c1 r3", "g1 g0")
+    for board in opening:
+        table.show(board, "uno-quatro")
+    page = visit(table.server.url, screen)
+    field, status = page.get_by_label("Type your hand"), page.locator("#hand-status")
+    field.fill("purple 9")
+    field.press("Enter")
+    expect(page.locator("#toast")).to_contain_text("Unknown tile")
+    field.fill("Red three, blue 5 and green 0")
+    field.press("Enter")
+    expect(status).to_contain_text("Whose tiles are these?")
+    shoot(page, "whose-tiles")
+    status.get_by_role("button", name="Bob").click()
+    page.reload()
+    expect(status).to_have_text("Advice comes at your turn.")
+    expect(page.locator("#advice")).to_be_empty()
+
+    # Ann plays a tile like one of his.
+    table.show(anns, "uno-quatro")
+    expect(page.locator("#advice")).to_contain_text("It wins at once")
+    expect(field).to_have_value("r3 b5 g0")
+    shoot(page, "own-tiles")
+    table.show(bobs, "uno-quatro")
+    expect(field).to_have_value("r3 b5")
+    field.fill("r3 b5 y1")
+    field.press("Enter")
+    expect(page.locator(".hand .tile")).to_have_count(3)
+    table.show(anns, "uno-quatro")
+    expect(field).to_have_value("r3 b5 g0")
 
 
 def test_tiles_held_up_to_the_camera_become_the_hand(live, visit, monkeypatch):

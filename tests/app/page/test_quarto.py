@@ -35,14 +35,14 @@ def cell(page, name):
 )
 def test_a_whole_game_is_shown_advised_spoken_and_reviewed(live, visit, shoot, screen):
     table = live()
-    page, width = visit(table.server.url, screen), screen["width"]
+    page = visit(table.server.url, screen)
     expect(page.locator("#prompt")).to_have_text("Show me the board.")
-    shoot(page, f"waiting-{width}")
+    shoot(page, "waiting")
 
     table.show(EMPTY)
     page.get_by_role("button", name="New game").click()
     page.get_by_label("Player 2", exact=True).fill("<b>Zoë</b>")
-    shoot(page, f"settings-{width}")
+    shoot(page, "settings")
     page.get_by_role("button", name="Save players").click()
     expect(page.locator("#players")).to_contain_text("<b>Zoë</b>")
 
@@ -53,12 +53,12 @@ def test_a_whole_game_is_shown_advised_spoken_and_reviewed(live, visit, shoot, s
     expect(page.locator("#game-panel [data-key=f]")).to_have_attribute(
         "aria-label", re.compile("loses")
     )
-    shoot(page, f"gifts-{width}")
+    shoot(page, "gifts")
     page.locator("#game-panel [data-key=f]").click()
     expect(page.locator("#advice")).to_contain_text("Proven win")
     expect(cell(page, "d4")).to_have_attribute("aria-label", "d4, empty, advised")
     expect(page.locator("#overlay polygon.advised")).to_have_count(1)
-    shoot(page, f"advice-{width}")
+    shoot(page, "advice")
 
     table.show(DIAGONAL[3])
     expect(page.locator("#prompt")).to_have_text("<b>Zoë</b> has won.")
@@ -66,14 +66,14 @@ def test_a_whole_game_is_shown_advised_spoken_and_reviewed(live, visit, shoot, s
     expect(page.locator("#moves [data-event=placed]")).to_have_count(4)
     assert "Quarto!" in page.evaluate("spoken.at(-1)")
     assert page.locator("b").count() == 0
-    shoot(page, f"won-{width}")
+    shoot(page, "won")
 
     page.get_by_role("button", name="Review").click()
     expect(page.locator("#review li").nth(3)).to_contain_text("3. losing Player 1 places")
     expect(page.locator("#review li").nth(3)).to_contain_text("Player 1 gave")
     page.locator("#review li button").nth(2).click()
     expect(page.locator("#review .wood")).to_have_count(2)
-    shoot(page, f"review-{width}")
+    shoot(page, "review")
 
 
 def test_strict_mode_gives_nothing_away_until_a_player_calls_by_key(live, visit, shoot):
@@ -150,7 +150,7 @@ def test_a_question_is_shown_and_one_tap_answers_it(live, visit, shoot, screen):
     expect(question).to_contain_text("Who played in the far right corner?")
     assert not table.named("won")
     assert_on_one_screen(page, ".notice.question button")
-    shoot(page, f"question-{screen['width']}")
+    shoot(page, "question")
     question.get_by_role("button", name="Player 1").click()
     expect(page.locator("#prompt")).to_have_text("Player 1 has won.")
     expect(question).to_have_count(0)

@@ -14,11 +14,11 @@ def table():
 
 def test_three_photos_teach_a_set_while_the_referee_keeps_quiet(table, run):
     table.post("/teach/begin", name="Collars", game="quarto").raise_for_status()
-    assert table.post("/teach/photo").json() == {"error": "there is no picture yet"}
+    assert table.post("/teach/photo", photo=1).json() == {"error": "there is no picture yet"}
     assert table.post("/teach/save").json() == {"error": "take the photos first"}
-    for image, _ in lessons():
+    for number, (image, _) in enumerate(lessons(), 1):
         table.put(image)
-        table.post("/teach/photo").raise_for_status()
+        table.post("/teach/photo", photo=number).raise_for_status()
     table.post("/teach/rename", ours="dark", theirs="Black").raise_for_status()
     assert "of 48 cells right" in table.state["profile"]["teaching"]["report"][0]
     assert (table.events, store.names()) == ([], [])
@@ -47,7 +47,7 @@ def test_a_correction_is_kept_only_when_the_player_agrees(table, collars):
     table.put(cv2.imread(PLAY))
     cell = next(cell for cell in table.state["cells"] if cell["piece"] != ".")
     unused = next(f"{piece:x}" for piece in range(16) if piece + 1 not in BOARD)
-    table.post("/correct", cell=cell["name"], piece=unused).raise_for_status()
+    table.tell("correct", cell=cell["name"], piece=unused).raise_for_status()
     assert len(store.stored(collars).lessons) == 3
     game = table.watcher.table
     assert "collars" in table.post("/teach/correction", cell=cell["name"]).json()["message"]

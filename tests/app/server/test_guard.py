@@ -81,7 +81,7 @@ def test_the_read_only_token_follows_the_game_and_nothing_else(live):
         assert {method for method, _ in allowed} == {"GET"}
         assert {path for _, path in allowed if not path.startswith(("/games", "/page/"))} == {
             *("/screen", "/overlay", "/messages", "/languages"),
-            *("/state", "/api/state", "/api/events", "/picture", "/past/quarto/1.jpg"),
+            *("/api/state", "/api/events", "/picture", "/past/quarto/1.jpg"),
         }
         assert table.server.token not in viewer.get("/api/state").text
 
