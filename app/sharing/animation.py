@@ -101,7 +101,7 @@ def _diagram(summary: Summary, step: Step) -> Image.Image:
     marks = marks_of(grid, step)
     for cell, held in enumerate(step.board):
         row, column = divmod(cell, grid.columns)
-        shapes = [*look.piece(grid.contents[held])] if held else []
+        shapes = summary.piece(held) if held else []
         shapes += ring(grid, marks[cell]) if cell in marks else []
         draw(image, shapes, ((rim + column * CELL) * scale, (6 + row * CELL) * scale), scale)
     return image.reduce(_FINER)

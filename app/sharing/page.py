@@ -103,7 +103,8 @@ def _game(summary: Summary, photos: dict[int, _Photo]) -> dict[str, Any]:
 
 
 def _piece(summary: Summary, content: int) -> str:
-    return f"{summary.game.grid.game}-{summary.game.grid.contents[content]}"
+    grid = summary.game.grid
+    return f"{grid.game}{'-plain' * summary.game.plain}-{grid.contents[content]}"
 
 
 def _stays(summary: Summary, shown: Sequence[dict[int, str]]) -> Iterator[_Stay]:
@@ -120,9 +121,9 @@ def _stays(summary: Summary, shown: Sequence[dict[int, str]]) -> Iterator[_Stay]
 
 def _symbols(summaries: Sequence[Summary]) -> Iterator[tuple[str, str]]:
     for summary in summaries:
-        grid, look = summary.game.grid, GAMES.look(summary.game.grid.game)
+        grid = summary.game.grid
         for held in sorted({held for step in summary.steps for held in step.board if held}):
-            yield _piece(summary, held), as_svg(look.piece(grid.contents[held]))
+            yield _piece(summary, held), as_svg(summary.piece(held))
         for kind in COLOURS:
             yield f"{grid.game}-{kind}", as_svg(ring(grid, kind))
 

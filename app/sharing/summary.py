@@ -8,6 +8,7 @@ from foureyes.engine.errors import InputError
 from foureyes.engine.wording import joined, listed, phrase, plural
 from foureyes.games.advice import ReviewedMove
 from foureyes.games.registry import GAMES
+from foureyes.games.shapes import Shape, Text
 from foureyes.languages import ENGLISH, language
 from foureyes.recordings.stored import Stored
 from foureyes.referee.game import Game
@@ -76,6 +77,12 @@ class Summary:
         if step.number:
             return phrase("Move {number} of {all}", number=step.number, all=len(self.game.moves))
         return phrase("Round {round}", round=step.round) if step.round > 1 else phrase("Start")
+
+    def piece(self, content: int) -> list[Shape]:
+        """A plain disc is stored as a tile with some number, which it does not show."""
+        grid = self.game.grid
+        shapes = GAMES.look(grid.game).piece(grid.contents[content])
+        return [shape for shape in shapes if not (self.game.plain and isinstance(shape, Text))]
 
     def say(self, text: str) -> str:
         """With the players' names, in their language."""

@@ -196,6 +196,12 @@ def test_a_game_stays_under_a_megabyte_however_its_photos_compress(library, shar
     assert 0 < len(photos_in(page)) < few
 
 
+def test_plain_discs_are_drawn_with_no_number(share, tmp_path):
+    for heading, numbered in (("", True), ("pieces: plain", False)):
+        (tmp_path / "game.txt").write_text(f"game: uno-quatro\n{heading}\nr0@a1")
+        assert (">0</text>" in share("game.html", tmp_path / "game.txt").read_text()) == numbered
+
+
 def test_a_photo_that_is_damaged_is_left_out(library, share):
     stored = play(library, WON["uno-quatro"], "uno-quatro")
     stored.photo_path(stored.game.moves[-1]).write_bytes(b"\xff\xd8 cut off")
