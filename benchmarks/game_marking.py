@@ -11,10 +11,10 @@ from foureyes.games.registry import GAMES
 from foureyes.referee.events import Event, differing
 from training.films.script import Script
 
-_NEW_MOVES = ("placed", "moved", "jumped")
+NEW_MOVES = ("placed", "moved", "jumped")
 _REST_OF_A_MOVE = ("swapped", "pushed", "captured", "recovered")
 _OPENINGS = ("started", "round_started")
-_VERDICTS = {"move": (*_NEW_MOVES, *_REST_OF_A_MOVE), "fault": ("illegal",)}
+_VERDICTS = {"move": (*NEW_MOVES, *_REST_OF_A_MOVE), "fault": ("illegal",)}
 SPOILERS = ("wrong move stated", "wrong record", "winner not announced", "wrong winner stated")
 """The kinds of failure that keep a game from counting as right."""
 
@@ -80,7 +80,7 @@ def recorded_moves(game_name: str, events: Sequence[Event]) -> Moves | None:
         if said.name == "taken_back":
             while len(moves) > 1 and grid.format_board(moves[-1][1]) != fields["board"]:
                 moves.pop()
-        elif said.name in (*_NEW_MOVES, *_REST_OF_A_MOVE, "corrected"):
+        elif said.name in (*NEW_MOVES, *_REST_OF_A_MOVE, "corrected"):
             if "board" in fields:
                 marks = fields["board"].replace("/", grid.separator)
                 board = [*map(grid.contents.index, marks.split() if grid.separator else marks)]
@@ -89,7 +89,7 @@ def recorded_moves(game_name: str, events: Sequence[Event]) -> Moves | None:
                     board[grid.parse_cell(fields["from"])] = EMPTY
                 piece = fields.get("piece", ".")
                 board[grid.parse_cell(fields["cell"])] = grid.contents.index(piece)
-            player = fields["player"] if said.name in _NEW_MOVES else moves.pop()[0]
+            player = fields["player"] if said.name in NEW_MOVES else moves.pop()[0]
             moves.append((player, tuple(board)))
     return moves[1:]
 
@@ -117,7 +117,7 @@ def failures(script: Script, hearing: Hearing) -> list[tuple[str, str]]:
 
 
 def stated_moves(hearing: Hearing) -> list[tuple[int, Event]]:
-    moves = ((beat, said) for beat, said in hearing.live if said.name in _NEW_MOVES)
+    moves = ((beat, said) for beat, said in hearing.live if said.name in NEW_MOVES)
     return [(beat, said) for beat, said in moves if not {"guessed", "unsure"} & set(said.fields)]
 
 

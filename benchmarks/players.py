@@ -1,6 +1,6 @@
 """Shows a table the observations of a scripted game, as players who tap in passes and answers."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from benchmarks.game_marking import Hearing, games_of
 from foureyes.engine.grid import EMPTY
@@ -19,9 +19,14 @@ _MOST_ANSWERS = 4
 
 
 def referee(
-    script: Script, frames: Iterable[tuple[Seen, Truth]], rate: float | None, *, answering: bool
+    script: Script,
+    frames: Iterable[tuple[Seen, Truth]],
+    rate: float | None,
+    *,
+    answering: bool,
+    after_clear_views: Callable[[Table, int], None] | None = None,
 ) -> Hearing:
-    """With no `rate`, the frames are photos."""
+    """With no `rate`, the frames are photos. `after_clear_views` also gets the beat."""
     table, hearing, tapped, left = Table(GAMES, script.settings), Hearing(), set[int](), set[int]()
     for frame, (seen, truth) in enumerate(frames):
         beat, seconds, events = truth.beat, frame / rate if rate else None, list[Event]()
@@ -35,6 +40,8 @@ def referee(
             left |= set() if truth.hand_near else {beat}
         if isinstance(seen, Observation):
             events += table.apply(See(seen, frame, seconds))
+            if after_clear_views and seen.covered is None:
+                after_clear_views(table, beat)
             for _ in range(_MOST_ANSWERS if answering and seen.covered is None else 0):
                 if table.question:
                     order = truth.order(seen.reading)

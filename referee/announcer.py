@@ -15,6 +15,11 @@ from foureyes.referee.priors import CERTAIN, LIKELY, NAMED, RESULT
 from foureyes.referee.protocol import Claim, Fault, Question
 from foureyes.referee.questions import Weighed
 
+# The odds against something that has been said at which it is withdrawn.
+_LOYALTY = 19.0
+# The factor on the chance of a history in which the players went on past a result.
+_PLAYED_PAST = 0.05
+
 
 class Odds:
     """How sure all the histories together are of the things in one of them."""
@@ -22,15 +27,20 @@ class Odds:
     def __init__(self, beam: Sequence[Hypothesis], told: History | None) -> None:
         weights = np.exp([held.score - beam[0].score for held in beam])
         weights /= weights.sum()
-        said = set(told.keys if told else ())
+        # Only the plies in which some of them differ need be weighed.
+        first = told or beam[0].history
+        shared = min(first.shared_with(held.history) for held in beam) if told else 0
+        self.shared = shared
+        said = set(first.keys[shared:] if told else ())
         # Moves go on being told while a result that they were played past is in doubt.
-        playing = weights * [1 - CERTAIN if _is_played_past(held, said) else 1 for held in beam]
+        playing = {h: _PLAYED_PAST if _is_played_past(h, said, shared) else 1 for h in beam}
         # What has been said stands until it is all but disproved.
-        loyal = playing * [CERTAIN if said <= set(h.history.keys) else 1 - CERTAIN for h in beam]
+        agree = [said.issubset(held.history.keys[shared:]) for held in beam]
+        loyal = weights * [playing[held] for held in beam] * np.where(agree, _LOYALTY, 1)
         # So do the cells that were filled at the start, but not the way that a table came about.
-        start = filled((told or beam[0].history).plies[0].deed.layout)
+        start = filled(first.plies[0].deed.layout)
         kept = [filled(held.history.plies[0].deed.layout) == start for held in beam]
-        table = beam[int(np.argmax(loyal * np.where(kept, CERTAIN, 1 - CERTAIN)))].physical
+        table = beam[int(np.argmax(loyal * np.where(kept, _LOYALTY, 1)))].physical
         same = [filled(held.physical) == filled(table) for held in beam]
         self.chosen = chosen = beam[int(np.argmax(loyal * same))]
         # A board that looks the same from two sides leaves the cells' names in doubt, and no more.
@@ -42,15 +52,14 @@ class Odds:
         alike.sort(key=lambda pair: pair[1] is not chosen)
         total = sum(weight for weight, _ in alike)
         self.beam: Weighed = [(weight / total, held) for weight, held in alike]
-        self._chances: defaultdict[Hashable, float] = defaultdict(float)
-        shares = [(1 - CERTAIN if _is_played_past(held, said) else 1) * w for w, held in self.beam]
-        for share, (_, held) in zip(shares, self.beam, strict=True):
-            weight = share / sum(shares)
-            for key in (*held.history.keys, *held.history.orders):
-                self._chances[key] += weight
-        self._outcomes: defaultdict[Hashable, float] = defaultdict(float)
+        certain = dict.fromkeys((*first.keys[:shared], *first.orders[:shared]), 1.0)
+        self._chances, self._outcomes = defaultdict(float, certain), defaultdict(float, certain)
+        total = sum(playing[held] * weight for weight, held in self.beam)
+        for weight, held in self.beam:
+            for key in (*held.history.keys[shared:], *held.history.orders[shared:]):
+                self._chances[key] += playing[held] * weight / total
         for weight, held in zip(weights, beam, strict=True):
-            for key in held.history.keys:
+            for key in held.history.keys[shared:]:
                 self._outcomes[key] += weight
 
     def is_sure(self, index: int) -> bool:
@@ -84,11 +93,21 @@ class Odds:
         if ply.results and not self.is_sure(index):
             return True, False
         guessed = bool(ply.mover) and (ply.deed.guessed or not self._is_in_order(index))
-        if not (ply.mover and ply.deed.piece and ply.deed.piece in self.chosen.physical):
-            return guessed, False
-        contents = np.arange(self.chosen.chances.shape[1]) == history.names[ply.deed.piece]
-        claim = Claim((self.chosen.physical.index(ply.deed.piece),), contents)
-        return guessed, bool(questions.chance_of(claim, self.beam) < NAMED)
+        return guessed, self._of_piece(ply) < NAMED
+
+    def of_move(self, index: int) -> float:
+        """The chance of a move in full: its place in the order, its player, cell and piece."""
+        ply = self.chosen.history.plies[index]
+        return self._chances[ply.tally.order] * self._of_piece(ply)
+
+    def _of_piece(self, ply: Ply) -> float:
+        chosen, piece = self.chosen, ply.deed.piece
+        if not (ply.mover and piece and piece in chosen.physical):
+            return 1.0
+        contents = np.arange(chosen.chances.shape[1]) == chosen.history.names[piece]
+        return float(
+            questions.chance_of(Claim((chosen.physical.index(piece),), contents), self.beam)
+        )
 
     def events(self, index: int) -> list[Event]:
         """A ply's events, worded as guesses if they are."""
@@ -96,9 +115,9 @@ class Odds:
         return with_doubts(self.chosen.history.plies[index].events, guessed=guessed, unsure=unsure)
 
 
-def _is_played_past(held: Hypothesis, said: set[Hashable]) -> bool:
+def _is_played_past(held: Hypothesis, said: set[Hashable], shared: int) -> bool:
     history = held.history
-    untold = held.referee.over and not said.issuperset(history.keys)
+    untold = held.referee.over and not said.issuperset(history.keys[shared:])
     return untold and not set(history.layout).issuperset(held.physical)
 
 
@@ -127,20 +146,23 @@ class Announcer:
         history = odds.chosen.history
         if self.told and not (judging or final or set(self.told.keys) <= set(history.keys)):
             return []  # It takes a clear view to go back on what has been said.
-        kept = self._sayable(odds, final, results=judging or final)
-        first = next((i for i, index in enumerate(kept) if i != index), len(kept))
-        target = history.rewritten(first, [history.plies[index].deed for index in kept[first:]])
+        # The plies that both begin with have been told, and need no second look.
+        shared = self.told.shared_with(history) if self.told else 0
+        said = set(self.told.keys[shared:] if self.told else ())
+        kept = self._sayable(odds, shared, said, final=final, results=judging or final)
+        numbered = list(enumerate(kept, shared))
+        first = next((n for n, index in numbered if n != index), shared + len(kept))
+        target = history.rewritten(
+            first, [history.plies[i].deed for n, i in numbered if n >= first]
+        )
         before, self.told = self.told, target
         if before and len(before.moves()) != len(target.moves()):
             self._answered = frozenset()
-        said = set(before.keys if before else ())
-        settled = max(
-            (n for n, index in enumerate(kept) if history.keys[index] in said), default=-1
-        )
+        settled = max((n for n, i in numbered if history.keys[i] in said), default=shared - 1)
         events = self._mended(odds, before) if before and judging else []
         if before:
             events += _corrections(before, replace(target, plies=target.plies[: settled + 1]))
-        for number, index in enumerate(kept):
+        for number, index in numbered:
             if history.keys[index] not in said and (
                 number > settled or history.plies[index].results
             ):
@@ -180,23 +202,28 @@ class Announcer:
         self._ignored -= self._answered
         self.question = self._asked_at = None
 
-    def _sayable(self, odds: Odds, final: bool, *, results: bool) -> list[int]:
-        """The plies that can be told. A move in doubt waits, unless a later one is sure.
+    def _sayable(
+        self, odds: Odds, first: int, said: set[Hashable], *, final: bool, results: bool
+    ) -> list[int]:
+        """Which plies from `first` can be told. A move in doubt waits, unless a later one is sure.
 
         A hand may hide what speaks against a result, so `results` is off while one is about.
         """
-        history, said = odds.chosen.history, set(self.told.keys if self.told else ())
-        plies = history.plies
-        end = len(history.first_game.plies)
-        sure = [
-            i == 0 or history.keys[i] in said or (odds.is_sure(i) and (results or not ply.results))
-            for i, ply in enumerate(plies[:end])
-        ]
-        forcing = max(i for i in range(end) if sure[i] and not _is_beside_the_board(plies[i]))
-        held = next(
-            (i for i in range(forcing, end) if not (sure[i] or plies[i].results or final)), end
+        history, plies = odds.chosen.history, odds.chosen.history.first_game.plies
+        indices = range(first, len(plies))
+        sure = {
+            i
+            for i in indices
+            if i == 0
+            or history.keys[i] in said
+            or (odds.is_sure(i) and (results or not plies[i].results))
+        }
+        forcing = max((i for i in sure if not _is_beside_the_board(plies[i])), default=first)
+        waiting = (
+            i for i in indices if not (i < forcing or i in sure or plies[i].results or final)
         )
-        return [i for i in range(held) if sure[i] or not plies[i].results]
+        held = next(waiting, len(plies))
+        return [i for i in range(first, held) if i in sure or not plies[i].results]
 
     def _mended(self, odds: Odds, before: History) -> list[Event]:
         if not self.fault or odds.of_fault() > 1 - LIKELY:
@@ -230,16 +257,22 @@ def _is_beside_the_board(ply: Ply) -> bool:
 def _corrections(before: History, now: History) -> list[Event]:
     """What has changed in the part of the game that had been told."""
     events, was, referee = [], before.referee, now.referee
-    moves = [[(ply.deed.action.cells, ply.mover) for ply in each.moves()] for each in (before, now)]
-    withdrawn = {key for key, ply in zip(before.keys, before.plies, strict=True) if ply.results}
-    withdrawn -= set(now.keys)
-    if was.board != referee.board or moves[0] != moves[1]:
+    shared = before.shared_with(now)
+    withdrawn = {ply.tally.key for ply in before.plies[shared:] if ply.results} - {
+        *now.keys[shared:]
+    }
+    same_moves = len(before.plies) == len(now.plies) == shared or _moves(before) == _moves(now)
+    if was.board != referee.board or not same_moves:
         turn = (
             referee.player
-            if referee.player != was.player and any(moves) and not referee.over
+            if referee.player != was.player and (before.moves() or now.moves()) and not referee.over
             else None
         )
         events.append(corrected(now.setup.game, was.board, referee.board, turn))
     if withdrawn:
         events.append(event("reopened", phrase("That result no longer stands.")))
     return events
+
+
+def _moves(history: History) -> list[tuple[tuple[int, ...], int | None]]:
+    return [(ply.deed.action.cells, ply.mover) for ply in history.moves()]

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from foureyes.engine.observation import Observation
-from foureyes.referee.extension import Search
 from foureyes.referee.history import Time
 from foureyes.referee.hypothesis import Frame, Hypothesis
 from foureyes.referee.likelihood import Evidence
 from foureyes.referee.pins import Pins
 from foureyes.referee.priors import ANOTHER_MOVE, MARGIN, SURPRISE
+from foureyes.referee.tracking.proposals import Prospect
 
 # In board widths: a board that lies this far from where it was expected may have been turned.
 _LOST = 0.2
@@ -41,21 +41,18 @@ class Framing:
         self._untouched = 0.0 if seen.slipped is None else max(0, 1 - seen.slipped / _BY_HAND)
         self._framed: dict[tuple[Frame, bool], Evidence] = {}
 
-    def searches(
-        self, beam: Iterable[Hypothesis], cost: float = 0
-    ) -> Iterator[tuple[Search, bool]]:
-        """Each with whether it is promising enough to look beyond legal moves."""
+    def prospects(self, beam: Iterable[Hypothesis], cost: float = 0) -> Iterator[Prospect]:
         plausible: set[_Way] | None = None
         for held in beam:
             ways = {
-                way: Search(held, self._in(frame, bool(way[0])), frame, cost + turning, self._time)
+                way: Prospect(held, self._in(frame, way[0] > 0), frame, cost + turning, self._time)
                 for way, frame, turning in self._ways(held)
                 if plausible is None or way in plausible or way == (0, held.frame.relabelling)
             }
-            best = max(search.promise for search in ways.values())
+            best = max(prospect.promise for prospect in ways.values())
             # The best history shows which ways round are worth trying for the rest.
             plausible = plausible or {way for way in ways if ways[way].promise > best - MARGIN}
-            yield from ((search, search.promise > best - ANOTHER_MOVE) for search in ways.values())
+            yield from ways.values()
 
     def _ways(self, held: Hypothesis) -> Iterator[tuple[_Way, Frame, float]]:
         """Each way that the reading may lie on the board, with its frame and its cost."""

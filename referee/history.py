@@ -1,11 +1,11 @@
 """One way that a game may have gone. Turn, points, clocks and result follow from its deeds."""
 
-from collections import Counter
+from bisect import bisect
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate
-from typing import Any
+from operator import attrgetter, countOf
+from typing import Any, NamedTuple
 
 from foureyes.engine.errors import InputError
 from foureyes.engine.game import Game, NumberedGame, choose_rules
@@ -72,6 +72,23 @@ class Deed:
     """Its place in the order is a guess."""
 
 
+class Tally(NamedTuple):
+    """Where a ply stands in its history. Each follows from the last, so long games cost no more."""
+
+    kind: Hashable = None
+    key: Hashable = None
+    """What it is known by in other histories, which may order things otherwise."""
+    order: tuple[Hashable, int | None, int] = None, None, 0
+    """Its key, its player, and how many moves have been made with it."""
+    outcome: tuple[Hashable, ...] = ()
+    """Every result so far."""
+    starts: tuple[int, ...] = ()
+    """The index of each ply so far that begins a game."""
+
+
+_UNTOLD = Tally()
+
+
 @dataclass(frozen=True, eq=False)
 class Ply:
     """A deed, and what has come of the game with it."""
@@ -84,12 +101,13 @@ class Ply:
     seats: tuple[complex, ...]
     seating: float = 0.0
     """In nats: how well all arms so far have kept to their players' sides."""
+    tally: Tally = _UNTOLD
 
     @cached_property
     def results(self) -> tuple[tuple[str, int | None], ...]:
         return tuple((e.name, e.fields.get("player")) for e in self.events if e.name in RESULTS)
 
-    @property
+    @cached_property
     def mover(self) -> int | None:
         """Who made it, if it is a move."""
         moves = (said.fields["player"] for said in self.events if "cell" in said.fields)
@@ -121,10 +139,9 @@ class History:
     def board(self, layout: Layout) -> Board:
         return tuple(self.names[piece] for piece in layout)
 
-    @cached_property
+    @property
     def starts(self) -> tuple[int, ...]:
-        """The index of each ply that begins a game. The first is 0."""
-        return tuple(i for i, ply in enumerate(self.plies) if ply.deed.action.name == START)
+        return self.last.tally.starts
 
     @property
     def first_game(self) -> "History":
@@ -132,28 +149,20 @@ class History:
 
     @cached_property
     def keys(self) -> tuple[Hashable, ...]:
-        """What each ply is known by in other histories, which may order things otherwise."""
-        counts, keys = Counter[Hashable](), []
-        for ply in self.plies:
-            action = ply.deed.action
-            said = (
-                None if ply.mover or action.name == START else ply.events[:1] and ply.events[0].name
-            )
-            key = ply.results or (action.name, action.cells, said)
-            counts[key] += 1
-            keys.append((key, counts[key]))
-        return tuple(keys)
+        return tuple(map(attrgetter("tally.key"), self.plies))
 
     @cached_property
     def orders(self) -> tuple[Hashable, ...]:
-        """Each ply's key, with its player and how many moves came before it."""
-        counts = accumulate(bool(ply.mover) for ply in self.plies)
-        return tuple(zip(self.keys, (ply.mover for ply in self.plies), counts, strict=True))
+        return tuple(map(attrgetter("tally.order"), self.plies))
 
-    @cached_property
+    @property
     def outcome(self) -> tuple[Hashable, ...]:
-        """Every result so far."""
-        return tuple(result for ply in self.plies for result in ply.results)
+        return self.last.tally.outcome
+
+    def shared_with(self, other: "History") -> int:
+        """For how many plies from the start both tell the same game."""
+        lengths = range(min(len(self.plies), len(other.plies)))
+        return bisect(lengths, False, key=lambda n: self.orders[: n + 1] != other.orders[: n + 1])
 
     def standing(self) -> list[Ply]:
         """The line of play that has not been taken back, from the start."""
@@ -161,11 +170,15 @@ class History:
 
     def moves(self) -> list[Ply]:
         """The moves of that line."""
+        return self._moves
+
+    @cached_property
+    def _moves(self) -> list[Ply]:
         plies: list[Ply] = []
-        for ply in self.plies:
+        for ply in self.plies[self.starts[-1] :]:
             while ply.deed.count and plies and plies[-1].deed.layout != ply.deed.layout:
                 plies.pop()
-            plies = [ply] if ply.deed.action.name == START else [*plies, ply]
+            plies.append(ply)
         return [ply for ply in plies if ply.mover]
 
     def ancestors(self) -> Iterator[Ply]:
@@ -173,6 +186,15 @@ class History:
         while ply:
             yield ply
             ply = ply.previous
+
+    def latest_layouts(self, most: int) -> dict[Layout, int]:
+        """The present one and those before it, each with how many plies must be undone for it."""
+        layouts: dict[Layout, int] = {}
+        for count, ply in enumerate(self.ancestors()):
+            layouts.setdefault(ply.deed.layout, count)
+            if len(layouts) == most:
+                break
+        return layouts
 
     def positions(self) -> list[Any]:
         """The engine's position for each board of the game."""
@@ -184,7 +206,8 @@ class History:
         return positions
 
     def then(self, deed: Deed) -> "History":
-        return History(self.setup, self.names, (*self.plies, self._ply(deed)))
+        ply = self._ply(deed)
+        return History(self.setup, self.names, (*self.plies, replace(ply, tally=self._tally(ply))))
 
     def act(self, action: Action, time: Time, *, follows: bool = False) -> "History":
         """Something that moves no piece."""
@@ -238,6 +261,19 @@ class History:
             if steps == count > 0:
                 return ply
         raise InputError(phrase("there is nothing to undo"))
+
+    def _tally(self, ply: Ply) -> Tally:
+        before, action, mover = (
+            self.last.tally if self.plies else _UNTOLD,
+            ply.deed.action,
+            ply.mover,
+        )
+        said = None if mover or action.name == START else ply.events[:1] and ply.events[0].name
+        kind = ply.results or (action.name, action.cells, said)
+        key = kind, 1 + countOf(map(attrgetter("tally.kind"), self.plies), kind)
+        starts = before.starts + (len(self.plies),) * (action.name == START)
+        order = key, mover, before.order[2] + bool(mover)
+        return Tally(kind, key, order, before.outcome + ply.results, starts)
 
     def _ply(self, deed: Deed) -> Ply:
         game, board, clock = self.setup.game, self.board(deed.layout), deed.time.clock

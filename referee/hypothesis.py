@@ -124,13 +124,8 @@ class Hypothesis:
     def state(self) -> Hashable:
         """Histories that agree on this have the same future, and are merged."""
         history, referee = self.history, self.referee
-        moves = (
-            key
-            for key, ply in zip(history.keys[::-1], history.plies[::-1], strict=True)
-            if ply.mover
-        )
-        results = [key for key, ply in zip(history.keys, history.plies, strict=True) if ply.results]
-        turn = referee.player, referee.hand, next(moves, None), tuple(results)
+        moves = (ply.tally.key for ply in reversed(history.plies) if ply.mover)
+        turn = referee.player, referee.hand, next(moves, None), history.outcome
         return self.frame, self.board, referee.board, self.fault, turn
 
     def named(self) -> "Hypothesis | None":

@@ -161,9 +161,11 @@ class Judge:
             )
 
             def doubts(index: int) -> tuple[bool, bool]:
-                ply, same = told.plies[index], indices.get(told.keys[index])
+                ply = told.plies[index]
                 if ply.results:
                     return disputed, False
+                settled = index < odds.shared and not ply.deed.piece
+                same = None if settled else indices.get(ply.tally.key)
                 return (ply.deed.guessed, False) if same is None else odds.doubts(same)
 
             game = game_of(told, acts_of(told, doubts, self._acts))

@@ -13,10 +13,12 @@ FAULT = 3.5
 SURPRISE = 9.0
 """What the camera is sure of and a person denies; a board turned with no trace of it; a turn
 that has gone by unnoticed."""
+ALIKE = 4.0
+"""A piece that suits a cell to within this of another may be that other."""
 
 MARGIN = 11.0
 """A history that lies this far behind the best is dropped."""
-HISTORIES = 100
+HISTORIES = 50
 WIDTH = 6
 """How many ways one history is varied at a time: in its next move, or in how far it goes back."""
 REVISITED = 3

@@ -94,6 +94,11 @@ class Step:
     waits_on: int | None = None
     """Where the new piece stands while the step is half done, if that is another cell."""
 
+    @property
+    def touched(self) -> set[int]:
+        arrives = () if self.arrives is None else (self.arrives,)
+        return {*arrives, *self.moved, *self.moved.values(), *self.removed}
+
 
 @dataclass(frozen=True, eq=False)
 class Clues:

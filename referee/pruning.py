@@ -1,34 +1,14 @@
 """Decides which histories stay alive."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 
 import numpy as np
 
-from foureyes.referee.extension import Candidate, Search
 from foureyes.referee.faults import JUMBLED
 from foureyes.referee.history import Time
 from foureyes.referee.hypothesis import Hypothesis
 from foureyes.referee.priors import CERTAIN, HISTORIES, MARGIN
-from foureyes.referee.update import updated
-
-
-def weighed(searches: Iterable[tuple[Search, bool]]) -> Iterator[Hypothesis]:
-    """What the searches find, wide or not, that is worth working the view into."""
-    candidates, floor = list[Candidate](), -np.inf
-    for search, widely in sorted(searches, key=lambda pair: -pair[0].promise):
-        if search.promise <= floor:
-            break
-        for candidate in search.candidates(floor, widely=widely):
-            candidates.append(candidate)
-            floor = max(floor, candidate.estimate - MARGIN)
-    best = -np.inf
-    for candidate in sorted(candidates, key=lambda each: -each.estimate)[:HISTORIES]:
-        if candidate.estimate < best - MARGIN:
-            break
-        if held := updated(candidate):
-            best = max(best, held.score)
-            yield held
 
 
 def pruned(hypotheses: Iterable[Hypothesis], time: Time) -> list[Hypothesis]:
@@ -75,10 +55,13 @@ def _merged(better: Hypothesis, worse: Hypothesis) -> Hypothesis:
     """The better, with any moves that the other has in another order marked as guesses."""
     if worse.score - better.score < np.log(1 - CERTAIN):
         return better
-    history, theirs = better.history, set(worse.history.orders)
+    history, shared = better.history, better.history.shared_with(worse.history)
+    theirs, plies = set(worse.history.orders[shared:]), history.plies[shared:]
+    doubted = [p for p in plies if p.mover and not p.deed.guessed and p.tally.order not in theirs]
+    if not doubted:
+        return better
+    first = history.plies.index(doubted[0], shared)
     deeds = [
-        replace(ply.deed, guessed=ply.deed.guessed or (bool(ply.mover) and order not in theirs))
-        for ply, order in zip(history.plies, history.orders, strict=True)
+        replace(p.deed, guessed=True) if p in doubted else p.deed for p in history.plies[first:]
     ]
-    first = next((i for i, deed in enumerate(deeds) if deed != history.plies[i].deed), len(deeds))
-    return better.with_history(history.rewritten(first, deeds[first:]))
+    return better.with_history(history.rewritten(first, deeds))

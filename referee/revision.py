@@ -1,6 +1,6 @@
 """Changes to the past: a piece that was there all along, one that never was, a person's word."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
@@ -9,7 +9,7 @@ import numpy as np
 
 from foureyes.engine.errors import InputError
 from foureyes.engine.grid import EMPTY
-from foureyes.referee.history import SET, START, Deed, Layout, Time
+from foureyes.referee.history import SET, Deed, Layout, Time
 from foureyes.referee.hypothesis import LEFT_OVER, VERDICTS, Hypothesis, resting
 from foureyes.referee.likelihood import Evidence, log_sigmoid
 from foureyes.referee.priors import ANOTHER_MOVE, MARGIN, REVISITED, SURPRISE, TAKE_BACK
@@ -19,10 +19,19 @@ from foureyes.referee.protocol import Action, Claim, Clues, Floats, Mask
 _OLDER_WORD, WORD = 3 * MARGIN, 5 * MARGIN
 
 
-def second_thoughts(held: Hypothesis, now: Evidence) -> list[tuple[float, int]]:
-    """The cells on which a new view makes it plausible that we have been wrong, with the odds."""
+def second_thoughts(
+    held: Hypothesis, now: Evidence, floor: float = -np.inf
+) -> list[tuple[float, int]]:
+    """The cells on which a new view makes it plausible that we have been wrong, with the odds.
+
+    None is given that would have scored below `floor` before that view.
+    """
     odds = held.doubt + np.where(held.physical, -now.presence, now.presence)
-    return [(float(odds[c]), int(c)) for c in np.flatnonzero((odds > -SURPRISE) & ~now.covered)]
+    last = np.where(held.physical, -held.presence, held.presence)
+    # Up to half of a misreading is forgiven, and the arms may suit the players better.
+    hope = held.score + held.doubt + np.maximum(last, last * (1 - now.repeats / 2)) + TAKE_BACK
+    cells = np.flatnonzero((odds > -SURPRISE) & (hope > floor) & ~now.covered)
+    return [(float(odds[cell]), int(cell)) for cell in cells]
 
 
 def flipped(held: Hypothesis, cell: int, last: Evidence) -> Hypothesis | None:
@@ -98,49 +107,6 @@ def _credited(held: Hypothesis, player: int, cells: tuple[int, ...]) -> Hypothes
     cost = (ANOTHER_MOVE if guessed else SURPRISE) * (history.plies[moves[-1]].mover != player)
     history = history.rewritten(moves[-1], [replace(deed, credited=player), *later])
     return held.with_history(history, path=held.path - cost).judged()
-
-
-def miscounted(held: Hypothesis, time: Time) -> Iterator[Hypothesis]:
-    """The same with another player's turn, where the board does not tell whose it is.
-
-    That is likely if this view has lost the thread of the game. Otherwise it takes a pass that
-    nobody tapped, or a move missed or imagined, and the arms that follow may yet bear it out.
-    """
-    history = held.history
-    new = [i for i, ply in enumerate(history.plies) if i and ply.deed.time == time]
-    # A board that is joined, or taken as it stands, may have gained any number of pieces.
-    afresh = [i for i in new if history.plies[i].deed.action.name in (START, SET)]
-    afresh = [i for i in afresh if any(history.plies[i].deed.layout)]
-    moves = [i for i in new if history.plies[i].mover]
-    if held.referee.board_tells_turn or not (afresh or moves):
-        return
-    at = afresh[-1] + 1 if afresh else moves[0]
-    cost = ANOTHER_MOVE if afresh or len(moves) > 2 else SURPRISE
-    yield from _out_of_turn(held, at, time, cost)
-
-
-def recounted(hypotheses: Iterable[Hypothesis], time: Time) -> Iterator[Hypothesis]:
-    """The likeliest whose result is due, with a turn miscounted at each of its moves.
-
-    Who has won hangs on every turn, and by now all the arms have been seen.
-    """
-    due = (h for h in hypotheses if not h.referee.board_tells_turn and h.referee.due(time.clock))
-    if held := max(due, key=lambda each: each.score, default=None):
-        for move in held.history.moves():
-            if move.deed.side is not None:
-                at = held.history.plies.index(move)
-                yield from _out_of_turn(held, at, move.deed.time, SURPRISE)
-
-
-def _out_of_turn(held: Hypothesis, at: int, time: Time, cost: float) -> Iterator[Hypothesis]:
-    """With each other player to move at a ply."""
-    history = held.history
-    before, players = history.plies[at - 1], history.setup.settings.players or 2
-    for other in set(range(1, players + 1)) - {before.referee.player}:
-        turn = Deed(Action("turn", other), time, before.deed.layout, follows=True)
-        with suppress(InputError):
-            revised = history.rewritten(at, [turn, *history.deeds(at)])
-            yield held.with_history(revised, path=held.path - cost)
 
 
 def spoilt(held: Hypothesis, view: Evidence, time: Time) -> Iterator[Hypothesis]:

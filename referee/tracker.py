@@ -17,9 +17,10 @@ from foureyes.referee.history import Setup, Time, filled
 from foureyes.referee.hypothesis import Frame, Hypothesis
 from foureyes.referee.likelihood import Evidence
 from foureyes.referee.pins import Pins
-from foureyes.referee.priors import MARGIN, REVISITED, SURPRISE, WIDTH
+from foureyes.referee.priors import MARGIN, REVISITED, SURPRISE, TAKE_BACK, WIDTH
 from foureyes.referee.protocol import Action, Claim
 from foureyes.referee.repeats import Repeats
+from foureyes.referee.tracking import movers, search
 from foureyes.referee.tracking.standing import StandingBoard
 
 
@@ -110,13 +111,14 @@ class Tracker:
         """Part the histories where a new game begins. This tracker keeps the old one."""
         old, new = [], []
         for held in self.beam:
-            plies, starts = held.history.plies, held.history.starts
-            if len(starts) > 1:
+            if len(starts := held.history.starts) > 1:
                 before = held.history.first_game
                 # As it was last seen whole, but weighed by all that came after.
                 ended = replace(held, history=before, physical=before.layout, fault=None)
                 old.append(replace(ended, path=ended.path + held.score - ended.score))
-                new.append(held.with_history(replace(held.history, plies=plies[starts[1] :])))
+                new.append(
+                    held.with_history(held.history.rewritten(0, held.history.deeds(starts[1])))
+                )
         following = Tracker(chosen, self.evidence)
         following._handed, following.standing = self._handed, self.standing
         following._repeats = self._repeats
@@ -143,16 +145,25 @@ class Tracker:
     def _extend(self, seen: Observation, view: Evidence, time: Time) -> None:
         before = self.beam
         self.pins.aim(framed(view, before[0], seen.turned), before[0].physical)
-        parents = [*before, *self._second_thoughts(view, seen.turned)]
-        searches = [*Framing(seen, view, self.pins, time).searches(parents)]
+        framing = Framing(seen, view, self.pins, time)
+        prospects = [*framing.prospects(before)]
         fallback = self._fallback.then(view) if self._fallback and not seen.turned else None
         if fallback:
-            framing = Framing(seen, fallback.whole, self.pins, time)
-            searches += framing.searches(fallback.beam, fallback.cost)
-        weighed = list(pruning.weighed(searches))
-        miscounted = [other for held in weighed for other in revision.miscounted(held, time)]
-        miscounted += revision.recounted(weighed, time)
+            whole = Framing(seen, fallback.whole, self.pins, time)
+            prospects += whole.prospects(fallback.beam, fallback.cost)
+        weighed = list(search.extended(prospects))
+        best = max((held.score for held in weighed), default=-np.inf)
+        # A second thought gains no more from the view than the best history has.
+        hopeless = min(best, before[0].score) - MARGIN
+        thoughts = framing.prospects(self._second_thoughts(view, seen.turned, hopeless))
+        weighed += search.extended(thoughts, best)
+        miscounted = movers.miscounted(weighed, time)
         spoilt = [other for h in weighed for other in revision.spoilt(h, framed(view, h), time)]
+        # What a hand leaves in view may mean nothing at all.
+        passed_over = before[: REVISITED * bool(view.covered.any() and not seen.turned)]
+        weighed += [
+            held.with_history(held.history, path=held.path - TAKE_BACK) for held in passed_over
+        ]
         self._keep([*weighed, *miscounted, *spoilt], time)
         self.surprised = seen.watched and self.beam[0].score < before[0].score - 2 * SURPRISE
         self._fallback = None if seen.turned else Fallback.after(fallback, before, self.beam, view)
@@ -175,14 +186,14 @@ class Tracker:
             for held in self.beam
         ]
 
-    def _second_thoughts(self, view: Evidence, turned: int) -> Iterator[Hypothesis]:
+    def _second_thoughts(self, view: Evidence, turned: int, floor: float) -> Iterator[Hypothesis]:
         """The likeliest that differ from the best few by one piece, and are not in the beam."""
         known = set(map(_occupancy, self.beam))
         thoughts = [
             (held.score + odds, cell, held)
             for held in self.beam[:REVISITED]
             for odds, cell in revision.second_thoughts(
-                held, self.pins.applied(framed(view, held, turned))
+                held, self.pins.applied(framed(view, held, turned)), floor
             )
         ]
         for _, cell, held in sorted(thoughts, key=lambda thought: -thought[0])[:WIDTH]:

@@ -4,19 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from foureyes.referee.extension import Candidate
 from foureyes.referee.hypothesis import Arrival, Hypothesis
 from foureyes.referee.priors import ANOTHER_MOVE, MARGIN, TAKE_BACK
 from foureyes.referee.protocol import Floats, Mask
 from foureyes.referee.repeats import clearness, pooled
+from foureyes.referee.tracking.candidate import Candidate
 
 
 def updated(candidate: Candidate) -> Hypothesis | None:
     """None if the rules refuse it, with its pieces as they are now named."""
     if not candidate.is_legal:
         return None
-    search, history = candidate.search, candidate.history
-    parent, evidence, physical = search.parent, search.evidence, np.array(candidate.physical)
+    prospect, history = candidate.prospect, candidate.history
+    parent, evidence, physical = prospect.parent, prospect.evidence, np.array(candidate.physical)
     changed = physical != parent.physical
     added = np.zeros((len(history.names) - len(parent.looks), parent.looks.shape[1]))
     looks, allowed = np.vstack([parent.looks, added]), np.vstack([parent.allowed, added])
@@ -42,13 +42,13 @@ def updated(candidate: Candidate) -> Hypothesis | None:
         np.where(evidence.covered, parent.presence, evidence.presence),
         doubt,
         arrivals,
-        search.frame,
+        prospect.frame,
         fault,
-        (*parent.faulted, (search.time, None if evidence.covered.any() else fault))
+        (*parent.faulted, (prospect.time, None if evidence.covered.any() else fault))
         if fault and fault.kind
         else parent.faulted,
         None if candidate.odds else expected,
-        parent.path + candidate.gain - search.cost - costs,
+        parent.path + candidate.gain - prospect.cost - costs,
         tuple(weights.tolist()),
     )
     misfit = np.log((held.appearance[physical] * evidence.likelihoods).sum(axis=1))
@@ -65,8 +65,8 @@ def _spare(earlier: Floats | None, taken: Floats | None) -> tuple[Floats | None,
 
 
 def _doubts(candidate: Candidate, changed: Mask) -> tuple[Floats, tuple[Arrival, ...]]:
-    search, empty = candidate.search, np.equal(candidate.physical, 0)
-    parent, evidence, count = search.parent, search.evidence, int(changed.sum())
+    prospect, empty = candidate.prospect, np.equal(candidate.physical, 0)
+    parent, evidence, count = prospect.parent, prospect.evidence, int(changed.sum())
     arriving = (
         evidence.change
         + (evidence.another if count else evidence.stir)
@@ -81,7 +81,7 @@ def _doubts(candidate: Candidate, changed: Mask) -> tuple[Floats, tuple[Arrival,
     paid = evidence.change + evidence.stir * (count == 1) - candidate.cost / max(count, 1)
     doubt = np.where(changed, np.where(empty, -MARGIN, -paid), np.where(later, arriving, doubt))
     now, pairs = (
-        Arrival(search.time, evidence.side),
+        Arrival(prospect.time, evidence.side),
         zip(later | changed, parent.arrivals, strict=True),
     )
     return doubt, tuple(now if is_later else arrival for is_later, arrival in pairs)

@@ -55,7 +55,7 @@ def next_steps(
     tray: Tray, last: Played | None, player: int, clues: Clues, doubted: Mask
 ) -> Iterator[Step]:
     """`doubted` marks the contents whose number may be any, so that any tile may match them."""
-    swaps, width = _likely_swaps(tray, clues.seen), tray.grid.columns
+    swaps, width = _likely_swaps(tray, clues), tray.grid.columns
     matched = clues.known @ np.maximum(_MATCHES, doubted[:, None] * (_ACTIONS >= 0))
     pairs = width * (width - 1) / 2
     for swap in swaps if may_swap(tray, last) and not clues.same_view else ():
@@ -71,7 +71,8 @@ def next_steps(
             on_top = None if tray.is_full(column) else cells[-1] - width
             yield Step(action, cells[-1], odds, moved, cells[:1], width, waits_on=on_top)
         cell = tray.cell(column, len(stack))
-        if tray.is_full(column) or not (swaps or clues.may_differ[cell]):
+        landings = {swap: tray.cell(other_side(column, swap), len(stack)) for swap in swaps}
+        if tray.is_full(column) or not any(clues.may_differ[c] for c in (cell, *landings.values())):
             continue
         odds = _matching(tray, column, len(stack), cells[-1:], matched)
         swapping = Step(
@@ -82,9 +83,9 @@ def next_steps(
             yield replace(
                 swapping, odds=odds * (_ACTIONS != SWAP) * ((_ACTIONS != PUSH) | (not stack))
             )
-        for swap in swaps:
+        for swap, arrives in landings.items():
             action = Action("drop_and_swap", player, (cell, *(tray.cell(c, 0) for c in swap)))
-            arrives, moved = tray.cell(other_side(column, swap), len(stack)), _swapping(tray, swap)
+            moved = _swapping(tray, swap)
             yield replace(
                 swapping, action=action, arrives=arrives, moved=moved, choices=width * pairs
             )
@@ -94,11 +95,13 @@ def next_steps(
 def _lone_swaps(tray: Tray, player: int, clues: Clues, matched: Floats) -> Iterator[Step]:
     """A Swap tile in an empty column may be swapped to another, where it matches nothing."""
     width = tray.grid.columns
-    odds = {c: _matching(tray, c, 0, [], matched) for c in range(width) if not tray.columns[c]}
-    for column in odds:
+    empty = [column for column in range(width) if not tray.columns[column]]
+    reached = [column for column in empty if clues.may_differ[tray.cell(column, 0)]]
+    odds = {column: _matching(tray, column, 0, [], matched) for column in empty if reached}
+    for column in reached:
         arrives, looks = tray.cell(column, 0), np.exp(clues.seen[tray.cell(column, 0)])
         first = max(odds, key=lambda other: looks @ odds[other])
-        if clues.may_differ[arrives] and looks @ odds[first] > width * looks @ odds[column]:
+        if looks @ odds[first] > width * looks @ odds[column]:
             cells = tuple(tray.cell(c, 0) for c in (first, *sorted((first, column))))
             action, swaps = Action("drop_and_swap", player, cells), odds[first] * (_ACTIONS == SWAP)
             yield Step(action, arrives, swaps, choices=width * (width - 1))
@@ -113,12 +116,15 @@ def _matching(tray: Tray, column: int, level: int, below: list[int], matched: Fl
         for height in range(max(level - 1, 0), min(level + 2, len(tray.columns[side])))
     ]
     chances = 1 - (1 - matched[around]).prod(axis=0) if around else _ACTIONS >= 0
-    return np.maximum(chances, 0) / chances.mean()
+    return np.maximum(chances, 0) / (chances.mean() or 1)
 
 
-def _likely_swaps(tray: Tray, seen: Floats) -> list[tuple[int, int]]:
+def _likely_swaps(tray: Tray, clues: Clues) -> list[tuple[int, int]]:
     """The pairs of columns whose tiles fit the view better in each other's places."""
-    upwards = seen.reshape(tray.grid.rows, tray.grid.columns, -1)[::-1]
+    columns = {cell % tray.grid.columns for cell, may in enumerate(clues.may_differ) if may}
+    if len(columns) < 2:
+        return []
+    upwards = clues.seen.reshape(tray.grid.rows, tray.grid.columns, -1)[::-1]
     # A tile counts by its face too, so that a symbol read anew does not hide where it went.
     faces = upwards[..., 1:].reshape(*upwards.shape[:2], -1, len(tiles.Action)).max(axis=-1)
     fit = np.zeros((tray.grid.columns,) * 2)
@@ -127,7 +133,7 @@ def _likely_swaps(tray: Tray, seen: Floats) -> list[tuple[int, int]]:
             fit[column] += (
                 upwards[level, :, tile] + faces[level, :, (tile - 1) // len(tiles.Action)]
             )
-    pairs = combinations(range(tray.grid.columns), 2)
+    pairs = combinations(sorted(columns), 2)
     return [(a, b) for a, b in pairs if fit[a, b] + fit[b, a] > fit[a, a] + fit[b, b]]
 
 

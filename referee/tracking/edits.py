@@ -9,7 +9,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations
+from itertools import combinations, zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
@@ -88,7 +88,7 @@ def _on_a_board(grid: Grid, layout: Sequence[int], gains: Floats) -> Iterator[Ed
 
     costs = _ADD + where + displacing
     for cell in np.flatnonzero(gains[new] - costs > -_HOPELESS).tolist():
-        yield Edit(((cell, new),), -costs[cell], gains[new, cell], 1)
+        yield Edit(((cell, new),), -costs[cell], gains[new, cell], 1 + bool(layout[cell]))
     for cell in filled[lifting - _LIFT - which > -_HOPELESS].tolist():
         yield Edit(((cell, 0),), -_LIFT - which, gains[0, cell], 1)
 
@@ -114,60 +114,59 @@ def _best_pairs(scores: Floats) -> list[list[int]]:
 
 @cache
 def _distance_costs(rows: int, columns: int) -> Floats:
-    """Shape (cells, cells), in nats: the chance of a move falls as the square of its length."""
+    """Shape (cells, cells), in nats: the chance of a move falls with its length."""
     points = np.indices((rows, columns)).reshape(2, -1).T
-    squared = ((points[:, None] - points) ** 2).sum(axis=2).astype(float)
-    np.fill_diagonal(squared, np.inf)
-    return np.log(squared * (1 / squared).sum(axis=1, keepdims=True))
+    lengths = np.linalg.norm(points[:, None] - points, axis=2)
+    np.fill_diagonal(lengths, np.inf)
+    return np.log(lengths * (1 / lengths).sum(axis=1, keepdims=True))
 
 
 def _on_a_tray(grid: Grid, layout: Sequence[int], gains: Floats) -> Iterator[Edit]:
     """Tiles rest on one another, so an edit is of whole columns. Each may end with new tiles."""
-    tray, which = _Tray(grid, layout, gains), math.log(grid.columns)
-    for column, stack in enumerate(tray.stacks):
-        yield from tray.refilled(column, stack, 0.0, 0)
+    cells = np.arange(grid.size).reshape(grid.rows, -1)[::-1].T
+    stacks = [tuple(filter(None, column)) for column in np.array(layout)[cells].tolist()]
+    which, new, places = math.log(grid.columns), len(gains) - 1, cells.tolist()
+    # Shape (pieces, columns, levels), and then (columns, levels + 1): sums from a level upwards.
+    by_level = gains[:, cells]
+    added, emptied = (
+        np.pad(row[:, ::-1].cumsum(axis=1)[:, ::-1], [(0, 0), (0, 1)])
+        for row in (by_level[new] - _ADD - which, by_level[0])
+    )
+    table, tops, ends = by_level.tolist(), added.tolist(), (emptied - added).tolist()
+
+    def refills(column: int, stack: tuple[int, ...]) -> list[float]:
+        """The score of a column with these tiles, and with each number of new ones on top."""
+        own = sum(table[piece][column][level] for level, piece in enumerate(stack))
+        return [own + tops[column][len(stack)] + end for end in ends[column][len(stack) :]]
+
+    def edit(cost: float, count: int, *columns: tuple[int, tuple[int, ...], int]) -> Edit:
+        changes = tuple(
+            (cell, piece)
+            for column, stack, more in columns
+            for cell, piece in zip_longest(places[column], (*stack, *[new] * more), fillvalue=0)
+            if piece != layout[cell]
+        )
+        more = sum(more for _, _, more in columns)
+        gain = sum(gains.item(piece, cell) for cell, piece in changes)
+        return Edit(changes, -cost - more * (_ADD + which), gain, count + more)
+
+    for column, stack in enumerate(stacks):
         # The top tiles, or all of them, are lifted together. Any other lets those above it fall.
         rests = {stack[:level] for level in range(len(stack))}
         rests |= {stack[:level] + stack[level + 1 :] for level in range(len(stack))}
-        for rest in rests:
-            yield from tray.refilled(column, rest, _LIFT + which + math.log(len(rests)), 1)
+        for rest in (stack, *sorted(rests)):
+            lifts = int(rest != stack)
+            cost = _LIFT + which + math.log(len(rests)) if lifts else 0.0
+            for more, score in enumerate(refills(column, rest)):
+                if lifts + more and score - cost > -_HOPELESS:
+                    yield edit(cost, lifts, (column, rest, more))
+
+    # Two columns change places, and either may still be in the hand.
+    scores = {(c, stack): refills(c, stack) for c in range(grid.columns) for stack in {*stacks, ()}}
     for one, other in combinations(range(grid.columns), 2):
-        for first, second in tray.exchanges(one, other):
-            cost = _MOVE + 2 * which + _LIFT * (len(first + second) < tray.count(one, other))
-            halves = tray.refilled(one, first, cost, 1), tray.refilled(other, second, 0.0, 0, 0)
-            best = [max(half, key=lambda edit: edit.score) for half in halves]
-            yield _combined(best)
-
-
-class _Tray:
-    def __init__(self, grid: Grid, layout: Sequence[int], gains: Floats) -> None:
-        self._cells = [
-            range(grid.size - grid.columns + c, -1, -grid.columns) for c in range(grid.columns)
-        ]
-        self._layout, self._gains, self._new = layout, gains.tolist(), len(gains) - 1
-        self._drop = _ADD + math.log(grid.columns)
-        self.stacks = [tuple(filter(None, (layout[c] for c in cells))) for cells in self._cells]
-        """Each column's tiles, from the bottom up."""
-
-    def count(self, *columns: int) -> int:
-        return sum(len(self.stacks[column]) for column in columns)
-
-    def exchanges(self, one: int, other: int) -> set[tuple[tuple[int, ...], tuple[int, ...]]]:
-        """Two columns in each other's places. Either may still be in the hand."""
-        first, second = self.stacks[one], self.stacks[other]
-        ways = {(second, first), (second, ()), ((), first)}
-        return {way for way in ways if any(way)}
-
-    def refilled(
-        self, column: int, stack: tuple[int, ...], cost: float, count: int, fewest: int = 1
-    ) -> Iterator[Edit]:
-        """A column with these tiles, and then with each number of new ones on top."""
-        cells = self._cells[column]
-        for added in range(len(cells) - len(stack) + 1):
-            if count + added >= fewest:
-                pieces = (*stack, *[self._new] * added, *[0] * len(cells))
-                changes = tuple(
-                    (c, p) for c, p in zip(cells, pieces, strict=False) if p != self._layout[c]
-                )
-                gain = sum(self._gains[piece][cell] for cell, piece in changes)
-                yield Edit(changes, -cost - added * self._drop, gain, count + added)
+        first, second = stacks[one], stacks[other]
+        for way in sorted({(second, first), (second, ()), ((), first)} - {((), ())}):
+            cost = _MOVE + 2 * which + _LIFT * (way != (second, first))
+            halves = [(column, stack) for column, stack in zip((one, other), way, strict=True)]
+            if sum(max(scores[half]) for half in halves) - cost > -_HOPELESS:
+                yield edit(cost, 1, *((*half, int(np.argmax(scores[half]))) for half in halves))

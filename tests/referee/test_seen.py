@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from benchmarks.referee_speed import meddled
 from foureyes.engine.quarto.grid import QUARTO
 from foureyes.games.registry import GAMES
 from foureyes.referee.protocol import Settings
@@ -13,20 +14,6 @@ from tests.referee.sight import photo_of
 
 def shown(players):
     return QUARTO.format_board(players.table.seen)
-
-
-def meddled(grid, board, random):
-    """With a piece added, lifted, moved or exchanged at random, and then fallen if upright."""
-    board, (one, other) = np.array(board), random.choice(grid.size, 2, replace=False)
-    if random.random() < 0.6:
-        board[one] = 0 if board[one] else random.integers(1, len(grid.contents))
-    else:
-        one = random.choice(np.flatnonzero(board)) if board.any() else one
-        board[[one, other]] = board[[other, one]]
-    if grid.upright:
-        columns = board.reshape(grid.rows, -1).T
-        board = np.array([sorted(column, key=bool) for column in columns]).T.ravel()
-    return tuple(board.tolist())
 
 
 @pytest.mark.parametrize("game", list(GAMES))

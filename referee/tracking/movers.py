@@ -1,0 +1,90 @@
+"""Who made each move, where the board does not tell: turn order, passes, and the arms' sides."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from foureyes.engine.errors import InputError
+from foureyes.referee.history import SET, START, Deed, History, Time
+from foureyes.referee.hypothesis import Hypothesis
+from foureyes.referee.likelihood import fitted, seat_score, seated
+from foureyes.referee.priors import ANOTHER_MOVE, MARGIN, SURPRISE, WIDTH
+from foureyes.referee.protocol import Action
+
+_Slip = tuple[Hypothesis, int, float]
+"""A hypothesis, the ply before which a turn may have been miscounted, and the cost in nats."""
+
+
+def miscounted(hypotheses: Sequence[Hypothesis], time: Time) -> Iterator[Hypothesis]:
+    """The likeliest that differ from one of these in whose turn it was."""
+    if not hypotheses or hypotheses[0].referee.board_tells_turn:
+        return
+    slips = [slip for held in hypotheses for slip in _in_this_view(held, time)]
+    if due := [held for held in hypotheses if held.referee.due(time.clock)]:
+        slips += _at_each_move(max(due, key=lambda held: held.score))
+    floor, players = (
+        max(held.score for held in hypotheses) - MARGIN,
+        _players(hypotheses[0].history),
+    )
+    options = [
+        (held.score - cost + _seating_gain(held.history, at, skipped), held, at, cost, skipped)
+        for held, at, cost in slips
+        for skipped in range(1, players)
+    ]
+    for score, held, at, cost, skipped in sorted(options, key=lambda each: -each[0])[: 2 * WIDTH]:
+        if score > floor:
+            with suppress(InputError):
+                yield held.with_history(_skipping(held.history, at, skipped), path=held.path - cost)
+
+
+def _in_this_view(held: Hypothesis, time: Time) -> Iterator[_Slip]:
+    """A slip is likely if this view has lost the thread of the game.
+
+    Otherwise it takes a pass that nobody tapped, or a move missed or imagined, and the arms that
+    follow may yet bear it out.
+    """
+    plies = held.history.plies
+    new = [i for i in range(1, len(plies)) if plies[i].deed.time.spell == time.spell]
+    # A board that is joined, or taken as it stands, may have gained any number of pieces.
+    afresh = [i for i in new if plies[i].deed.action.name in (START, SET)]
+    if afresh := [i for i in afresh if any(plies[i].deed.layout)]:
+        yield held, afresh[-1] + 1, ANOTHER_MOVE
+    elif moves := [i for i in new if plies[i].mover]:
+        yield held, moves[0], ANOTHER_MOVE if len(moves) > 2 else SURPRISE
+
+
+def _at_each_move(held: Hypothesis) -> Iterator[_Slip]:
+    """Who has won hangs on every turn, and by the end all the arms have been seen."""
+    for move in held.history.moves():
+        if move.deed.side is not None:
+            yield held, held.history.plies.index(move), SURPRISE
+
+
+def _seating_gain(history: History, at: int, skipped: int) -> float:
+    """In nats: how much better the arms suit their players if so many turns went by before a ply.
+
+    It asks no rules, so that only the few slips that the arms bear out need be played through.
+    """
+    before, players = history.plies[at - 1], _players(history)
+    seats, seating = before.seats, before.seating
+    for ply in history.plies[at:]:
+        if ply.deed.credited or ply.deed.action.name in ("turn", START):
+            skipped = 0
+        if ply.mover and ply.deed.side is not None:
+            mover = (ply.mover + skipped - 1) % players + 1
+            seating += seat_score(seats, mover, ply.deed.side, fitted())
+            seats = seated(seats, mover, ply.deed.side)
+            if seating < ply.seating - MARGIN:
+                return -MARGIN
+    return seating - history.last.seating
+
+
+def _skipping(history: History, at: int, skipped: int) -> History:
+    before, deeds = history.plies[at - 1], history.deeds(at)
+    player = (before.referee.player + skipped - 1) % _players(history) + 1
+    time = (deeds[0] if deeds else before.deed).time
+    turn = Deed(Action("turn", player), time, before.deed.layout, follows=True)
+    return history.rewritten(at, [turn, *deeds])
+
+
+def _players(history: History) -> int:
+    return history.setup.settings.players or 2

@@ -1,0 +1,84 @@
+"""What hands may have done to one hypothesis's board before a view. No rules are asked."""
+
+import math
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+
+from foureyes.referee.gains import Gains
+from foureyes.referee.history import Layout, Time
+from foureyes.referee.hypothesis import Frame, Hypothesis
+from foureyes.referee.likelihood import Evidence
+from foureyes.referee.priors import ANOTHER_MOVE, FAULT, WIDTH
+from foureyes.referee.tracking.edits import Edit, likeliest_edits
+
+# How many combinations of edits are proposed for one board.
+_COMBINATIONS = 10
+# In nats: what `Evidence.stir` allows for a visit's edit beyond its prior in `edits`.
+_VISIT = 1.0
+
+KnownEdits = dict[Hashable, list[Edit]]
+"""For one view: hypotheses with the same pieces on the same cells share their edits."""
+
+
+@dataclass(frozen=True, eq=False)
+class Proposal:
+    """A board that may now stand, on which all new pieces have the same number."""
+
+    layout: Layout
+    score: float
+    """In nats, with all the evidence and without its prior."""
+    cost: float = 0.0
+    """In nats: its prior, whatever the rules say."""
+    edits: int = 0
+    mended: int = 0
+    """How many cells it fills or empties as the game has them."""
+
+    @property
+    def hope(self) -> float:
+        """About the most that it can score."""
+        return self.score - max(self.cost - FAULT * (1 + self.mended), 0)
+
+
+class Prospect:
+    """One hypothesis before one view, which lies on its board in one way, at some cost."""
+
+    def __init__(
+        self, parent: Hypothesis, evidence: Evidence, frame: Frame, cost: float, time: Time
+    ) -> None:
+        self.parent, self.evidence, self.frame = parent, evidence, frame
+        self.cost, self.time = cost, time
+        self.gains = Gains(parent, evidence, time.spell)
+        self.base = parent.score - cost
+        self.promise = self.base + self.gains.most(parent.physical)
+        """About the best score that can come of it."""
+
+    def proposals(self, floor: float, known: KnownEdits) -> Iterator[Proposal]:
+        """The board as it was, and unless none could score above `floor`, the likeliest others."""
+        gains, physical, history = self.gains, self.parent.physical, self.parent.history
+        yield Proposal(physical, self.base + gains.of(physical))
+        if self.base + gains.most(physical, or_same=False) < floor:
+            return
+        if (key := (self.evidence, physical, gains.new)) not in known:
+            grid = history.setup.game.grid
+            known[key] = likeliest_edits(grid, physical, gains.table, _COMBINATIONS)
+        found = {edit.applied(physical): edit for edit in reversed(known[key])}
+        # A bare board and the latest few are always proposed, or hidden pieces would stay.
+        wholes = (0,) * len(physical), *history.latest_layouts(WIDTH + 1)
+        for layout in dict.fromkeys((*wholes, *found)):
+            score = self.base + gains.at_best(layout)
+            if layout != physical and score > floor:
+                yield self._proposal(layout, score, found.get(layout), whole=layout in wholes)
+
+    def _proposal(
+        self, layout: Layout, score: float, edit: Edit | None, *, whole: bool
+    ) -> Proposal:
+        physical, legal = self.parent.physical, self.parent.history.layout
+        changed = [cell for cell, piece in enumerate(layout) if piece != physical[cell]]
+        mended = sum(bool(layout[c]) == bool(legal[c]) != bool(physical[c]) for c in changed)
+        new = [cell for cell in changed if self.gains.is_new(layout[cell])]
+        # Pieces are never dear to shift or lift, so that a clear view always wins.
+        touches = len(changed) + sum(bool(physical[cell]) for cell in new)
+        most = math.log(len(layout)) * max(len(new), 1) + ANOTHER_MOVE * touches
+        cost = min(_VISIT - edit.log_prior, most) if edit else most
+        edits = edit.count if edit else touches
+        return Proposal(layout, score, cost, edits, len(changed) if whole else mended)
