@@ -8,7 +8,7 @@ from msgspec import UNSET
 
 from foureyes.engine.game import Game
 from foureyes.engine.grid import Board, Grid
-from foureyes.engine.wording import Message, at, listed, phrase, who
+from foureyes.engine.wording import Message, Phrase, at, listed, phrase, who
 
 if TYPE_CHECKING:
     from foureyes.referee.protocol import Fault, Question
@@ -98,13 +98,22 @@ class Event:
     def as_a_guess(self) -> "Event":
         if self.fields.get("guessed"):
             return self
-        message = phrase("My best guess: {what}", what=self.message)
-        return replace(self, message=message, fields={**self.fields, "guessed": True})
+        return replace(
+            self, message=as_a_guess(self.message), fields={**self.fields, "guessed": True}
+        )
 
     def to_json(self) -> dict[str, Any]:
         time = {} if self.seconds is None else {"seconds": round(self.seconds, 3)}
         head = {"event": self.name, "frame": self.frame, **time}
         return {**head, **self.fields, "message": str(self.message)}
+
+
+def as_a_guess(sentence: str) -> str:
+    """It says so once, however often it is put in doubt."""
+    guess = phrase("My best guess: {what}", what=sentence)
+    return (
+        sentence if isinstance(sentence, Phrase) and sentence.template == guess.template else guess
+    )
 
 
 def with_doubts(events: Sequence[Event], *, guessed: bool, unsure: bool) -> list[Event]:

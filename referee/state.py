@@ -7,7 +7,7 @@ from msgspec import Meta
 from foureyes.engine.grid import EMPTY
 from foureyes.engine.wording import phrase
 from foureyes.referee.evening import SEATS, person, person_in
-from foureyes.referee.events import cell_names
+from foureyes.referee.events import RESULTS, as_a_guess, cell_names
 from foureyes.referee.game import Game
 from foureyes.referee.judge import Judge
 from foureyes.referee.naming import Naming
@@ -121,6 +121,7 @@ def state_of(table: "Table") -> dict[str, Any]:
     setup, referee, grid = judge.told.setup, judge.told.referee, judge.grid
     details, naming = dict(referee.details(table.now.clock)), table.naming
     question, prompt = played.question, naming.words(details.pop("prompt"))
+    told = (e.as_a_guess() if played.guessed and e.name in RESULTS else e for e in table.said)
     return state | {
         "game": grid.game,
         "title": setup.game.title,
@@ -136,7 +137,7 @@ def state_of(table: "Table") -> dict[str, Any]:
         "unfinished": referee.unfinished,
         "over": referee.over,
         "winner": referee.winner,
-        "prompt": phrase("My best guess: {what}", what=prompt) if played.guessed else prompt,
+        "prompt": as_a_guess(prompt) if played.guessed else prompt,
         "line": details.pop("line"),
         "fault": _fault(judge, played, naming),
         "question": question
@@ -157,7 +158,7 @@ def state_of(table: "Table") -> dict[str, Any]:
             {"action": act.action, "player": act.player, "piece": act.piece, "view": act.view}
             for act in played.standing
         ],
-        "events": [said.to_json() | {"message": said.message} for said in table.said],
+        "events": [said.to_json() | {"message": said.message} for said in told],
         "turn": list(judge.turn),
         "details": details | {"notes": [*map(naming.words, details.get("notes", ()))]},
     }

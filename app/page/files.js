@@ -117,7 +117,7 @@ byId("file")?.addEventListener("change", ({ target }) => {
 });
 
 // Or the browser would leave the page to show the file.
-for (const name of ["dragover", "drop"]) document.addEventListener(name, (event) => event.preventDefault());
+for (const name of ["dragenter", "dragover", "drop"]) document.addEventListener(name, (event) => event.preventDefault());
 
 document.addEventListener("drop", (event) => {
   if (store.readOnly) return;

@@ -29,8 +29,8 @@ export const marksOf = (state) => byCell({
   computer: state.computer.cells,
   advised: store.advice?.cells,
   fault: state.fault?.cells,
-  asked: state.question?.cells,
   line: state.line,
+  asked: state.question?.cells,
 });
 
 /** Each is [from, to, kind]: a piece that must go back, or that is to be moved. */

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from foureyes.engine.grid import Board
 from foureyes.engine.wording import joined, phrase, who
 from foureyes.games.advice import ReviewedMove
+from foureyes.referee.events import as_a_guess
 from foureyes.referee.game import Act, Game, MissedCall, Photo
 from foureyes.referee.history import SET
 from foureyes.referee.story import events_of
@@ -92,12 +93,12 @@ def steps_of(game: Game, review: Sequence[ReviewedMove] = ()) -> list[Step]:
             found.reviewed.append(move)
     last = next((step for step in reversed(steps) if step.results), None)
     if game.guessed and last and not last.guessed:
-        last.results, last.guessed = [*map(_as_a_guess, last.results)], True
+        last.results, last.guessed = [*map(as_a_guess, last.results)], True
     return steps
 
 
 def sentence_for(missed: MissedCall) -> str:
-    return _as_a_guess(missed.message) if missed.guessed else missed.message
+    return as_a_guess(missed.message) if missed.guessed else missed.message
 
 
 def _add_missed_calls(game: Game, steps: Sequence[Step]) -> None:
@@ -116,7 +117,3 @@ def _cells(game: Game, names: Sequence[str]) -> tuple[int, ...]:
 def _lesson(mistake: ReviewedMove) -> str:
     deed = phrase("{player} {move}.", player=who(mistake.player), move=mistake.move)
     return joined([deed if mistake.cell is None else "", mistake.judgement, mistake.comment])
-
-
-def _as_a_guess(sentence: str) -> str:
-    return phrase("My best guess: {what}", what=sentence)

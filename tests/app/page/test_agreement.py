@@ -103,6 +103,8 @@ def test_a_result_that_is_asked_about_is_a_guess(live, visit, shoot, screen, mon
     expect(page.locator(".notice.question")).to_be_visible()
     expect(page.locator("#prompt")).to_have_text("My best guess: Bob has won.")
     expect(page.locator(".player.active")).to_contain_text("Winner, I think")
+    expect(page.locator("#moves [data-event=won]")).to_contain_text("My best guess")
+    expect(page.locator("#overlay .ring")).to_be_visible()
     shoot(page, "guess")
 
 
