@@ -111,6 +111,8 @@ class OpenQuestion(Struct, frozen=True):
     message: Message
     cells: tuple[str, ...]
     options: tuple[Option, ...]
+    asked: bool = True
+    """False if it came up only as the game ended."""
 
     def option(self, given: str) -> Option | None:
         """By its id, or by its label in English."""

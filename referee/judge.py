@@ -23,6 +23,7 @@ from foureyes.referee.history import History, Ply, Setup, Time
 from foureyes.referee.hypothesis import LEFT_OVER, Hypothesis
 from foureyes.referee.priors import ANOTHER_MOVE, LIKELY, RESULT
 from foureyes.referee.protocol import UNDER_WAY, Action, Claim, Fault, Games, Question, Settings
+from foureyes.referee.questions import Choice
 from foureyes.referee.restoring import answer_of, doubts_in, tracker_for
 from foureyes.referee.tracker import Tracker
 from foureyes.referee.unexplained import Unexplained
@@ -301,7 +302,13 @@ class Judge:
         self._bridge(time, judging=False, final=True)
         game, untold = ending(self._whole or self.odds, self.told, time, guessing=guessing)
         self._say(untold, time)
-        return self._with_doubts(game)
+        game = self._with_doubts(game)
+        if game.guessed and not self.question:
+            # It is too late to ask aloud, but whoever goes over the game can still answer.
+            choice = Choice(self.odds.beam, frozenset(), None)
+            who_won = _has_won(game.winner) if game.winner else None
+            self.announcer.question = choice.about_the_result(self.told) or who_won
+        return game
 
     def remark(self, message: str, time: Time, cells: Sequence[int] = ()) -> None:
         if message != self.notice:
@@ -377,10 +384,7 @@ class Judge:
         if self.question or not (self._unproven and winner):
             return []
         self._asked_for_proof = winner
-        options: dict[str, Action | Claim]
-        options = {phrase("Yes"): Action("won", winner), phrase("No"): Action("not_won", winner)}
-        question = Question(phrase("Has {player} won?", player=who(winner)), (), options)
-        self.announcer.question = question
+        self.announcer.question = question = _has_won(winner)
         return [] if winner == before else [asked(self.grid, question)]
 
     def _ask_who_moved(self) -> list[Event]:
@@ -448,6 +452,12 @@ class Judge:
             unseen = phrase("I cannot see well what is {where}. Try another angle.", where=where)
             self.remark(unseen if cells else problems[0], time, cells)
             self.announcer.hold_questions()
+
+
+def _has_won(player: int) -> Question:
+    options: dict[str, Action | Claim]
+    options = {phrase("Yes"): Action("won", player), phrase("No"): Action("not_won", player)}
+    return Question(phrase("Has {player} won?", player=who(player)), (), options)
 
 
 def _mover_behind(history: History, ply: Any) -> int | None:

@@ -42,7 +42,7 @@ def told(game: Game, remarks: Sequence[Event] = ()) -> list[Event]:
     """The last is `ended`. `remarks` were made on the way, and keep their words."""
     naming, last = naming_of(game), last_word(game)
     story = [said for act in game.acts if not act.closing for said in events_of(act)]
-    if (question := game.question) and game.guessed:
+    if (question := game.question) and question.asked and game.guessed:
         options = [option.label for option in question.options]
         asked = event("question", question.message, options=options, cells=[*question.cells])
         story.append(replace(asked, frame=last.frame, seconds=last.seconds, view=last.view))

@@ -396,10 +396,12 @@ class Table:
     def _close(self, time: Time, end: End, *, guessing: bool = True) -> None:
         if not (judge := self.judge):
             return
-        game = judge.finish(time, guessing=guessing)
+        asked, game = judge.question, judge.finish(time, guessing=guessing)
         self._hear(seating=False)
         ended_at = time.frame, time.seconds, time.spell
         game = structs.replace(self._account(game, closed=True), end=end, ended_at=ended_at)
+        if game.question and not asked:
+            game = structs.replace(game, question=structs.replace(game.question, asked=False))
         self._outbox.append(replace(self.naming.event(story.last_word(game)), game=game))
         self.evening, self.judge, self._early_calls = self.sides.after(game), None, []
         if game.moves:

@@ -21,6 +21,7 @@ from foureyes.recordings.library import Library
 from foureyes.recordings.log import Source
 from foureyes.recordings.log_file import Claim
 from foureyes.recordings.stored import Stored, holds_games
+from foureyes.referee.evening import SEATS
 from foureyes.referee.events import Event
 from foureyes.referee.inputs import NamePlayers
 from foureyes.referee.protocol import Settings
@@ -78,15 +79,14 @@ class Import:
         if not found.game.moves:
             return
         source = structs.replace(source, number=len(self.games) + 1)
-        if not (path := self._known.get(source.number)):
-            self.games.append(self.library.add(found, source, started))
-            return
-        self.repeats += 1
-        stored = self.library.read(path)
+        known = self._known.get(source.number)
+        stored = self.library.read(known) if known else self.library.add(found, source, started)
+        self.repeats += bool(known)
         # Whoever forgot the names may give them the second time.
-        if any(found.game.names) and not any(stored.game.names):
-            names = found.game.names[: len(stored.game.names)]
-            stored = amend(self.library, path.stem, NamePlayers(names))
+        people = (*self.run.settings.names, *[""] * SEATS)
+        if stored.id and any(people) and not any(stored.game.names):
+            names = tuple(people[seat - 1] for seat in stored.game.seats)
+            stored = amend(self.library, stored.id, NamePlayers(names))
         self.games.append(stored)
 
 

@@ -51,7 +51,6 @@ def games(
       foureyes games --csv > games.csv
       foureyes games --export 2026-05-01-193000-quarto > game.txt
     """
-    from foureyes.api.importing import games_in
     from foureyes.recordings import listing
     from foureyes.recordings.folders import records_folder
     from foureyes.recordings.library import Library
@@ -65,6 +64,8 @@ def games(
         _serve(library, language, port, browser=not no_browser)
         return
     if export:
+        from foureyes.api.importing import games_in
+
         with games_in(library, export) as found:
             _write("\n".join(written(GAMES, each.game, each.started) for each in found))
         return

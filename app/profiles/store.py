@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 from foureyes.calibration import profile_file
 from foureyes.calibration.profile import Profile
+from foureyes.data_folder import data_folder
 from foureyes.engine.errors import InputError
 from foureyes.engine.wording import listed, phrase
 from foureyes.games.registry import GAMES
@@ -25,7 +24,7 @@ _DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
 
 
 def folder() -> Path:
-    return user_data_path("foureyes", appauthor=False) / "profiles"
+    return data_folder() / "profiles"
 
 
 def tidy_name(name: str) -> str:

@@ -11,7 +11,15 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from foureyes.engine.errors import InputError
-from foureyes.engine.wording import AFTER_CONTEXT, PLACED, Phrase, listed, phrase, translated
+from foureyes.engine.wording import (
+    AFTER_CONTEXT,
+    PLACED,
+    Phrase,
+    listed,
+    phrase,
+    rewritten,
+    translated,
+)
 from foureyes.games.registry import GAMES
 from foureyes.languages import ENGLISH, language
 
@@ -22,9 +30,7 @@ if TYPE_CHECKING:
 LONGEST_WORD = 24
 
 _WORD = re.compile(r"[^\W\d_](?:[\w' -]*[^\W_])?")
-# Our words also turn up in advice on the lighting, in a 2x2 square's name, and in file names.
-_NOT_BEFORE = r"(?<![\w/\\.-])(?<!very )(?<![Aa]dd )"
-_NOT_AFTER = r"(?![\w/\\-]|\.\w| from [a-d]\d)"
+_ARTICLE = "a {kind}"
 _SENTENCES = frozenset(
     ("comment", "message", "move", "prompt", "reason", "tip", "unclear", "words")
 )
@@ -98,21 +104,21 @@ class Wording:
         return text.renderings.get(how) or text.renderings.setdefault(how, self._said(text))
 
     def _said(self, text: str) -> str:
-        def rename(match: re.Match[str]) -> str:
-            article, word = match[1] or "", self.words[match[2]]
-            return f"{article[0]}n {word}" if article and word[0] in "aeiou" else article + word
-
-        if self.language != ENGLISH:
+        spoken = language(self.language)
+        if not isinstance(text, Phrase):
             # A sentence with no values in it need not have been made a phrase.
-            text = (
-                text
-                if isinstance(text, Phrase)
-                else language(self.language).messages.get(text, text)
-            )
-            return str(translated(text, self._template, language(self.language).point))
-        text = str(text if self._coordinates else translated(text, self._template))
-        pattern = rf"(\b[Aa] )?{_NOT_BEFORE}({_any_of(self.words)}){_NOT_AFTER}"
-        return re.sub(pattern, rename, text) if self.words else text
+            return spoken.messages.get(text, text)
+        if self.words and self.language == ENGLISH:
+            text = rewritten(text, self._with_article)
+        return str(translated(text, self._template, spoken.point))
+
+    def _with_article(self, part: str) -> str | None:
+        """ "A light piece" may be "an orange piece"."""
+        if not (isinstance(part, Phrase) and _ARTICLE in part.template):
+            return None
+        vowel = self._said(part.values["kind"]).startswith(tuple("aeiou"))
+        template = part.template.replace(_ARTICLE, "an {kind}") if vowel else part.template
+        return phrase(template, **part.values)
 
     def ours(self, typed: str) -> str:
         """A piece or board that was typed in the owner's words, in ours."""
@@ -138,11 +144,7 @@ class Wording:
         if template == PLACED and not self._coordinates:
             return "{words}"
         own = self.words.get(template.rpartition(AFTER_CONTEXT)[2])
-        return (
-            own
-            if own and self.language != ENGLISH
-            else language(self.language).template(template, count)
-        )
+        return own or language(self.language).template(template, count)
 
 
 def _any_of(words: Iterable[str]) -> str:

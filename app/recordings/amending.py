@@ -75,7 +75,7 @@ def _entries(log: Log, given: Input) -> list[Entry]:
         change = Change(settings=replace(game.settings, names=checked_names(given.names)))
         return [Entry(line=0, input=given, view=last.view, game=change, amends=True)]
     table, inputs = resuming.applied_again(log), list[Input]([given])
-    if table is None:
+    if table is None or (game.question and not game.question.asked):
         table, inputs = Table(GAMES), [resuming.checkpoint(log), given]
     if game.end:
         inputs.append(Finish(end=game.end))

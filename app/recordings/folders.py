@@ -1,21 +1,13 @@
-"""Where a user's games are kept. Nobody else on the computer may read them."""
+"""Where a user's games are kept, and small jobs on files."""
 
 from contextlib import suppress
 from pathlib import Path
 
-from platformdirs import user_data_path
+from foureyes.data_folder import data_folder
 
 
 def records_folder() -> Path:
-    return user_data_path("foureyes", appauthor=False) / "records"
-
-
-def make_private(folder: Path) -> None:
-    """Make the folder if need be, and close it to other users. Raises `OSError`."""
-    folder.mkdir(0o700, parents=True, exist_ok=True)
-    # Some file systems have no permissions to set.
-    with suppress(OSError):
-        folder.chmod(folder.stat().st_mode & ~0o077)
+    return data_folder() / "records"
 
 
 def size_of(folder: Path) -> int:

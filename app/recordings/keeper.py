@@ -9,13 +9,16 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+from msgspec import structs
 
+from foureyes.data_folder import make_private
 from foureyes.engine.wording import phrase
-from foureyes.recordings.folders import make_private, replace_file, size_of
+from foureyes.recordings.folders import replace_file, size_of
 from foureyes.recordings.library import Library
 from foureyes.recordings.log import Aim, Entry, RecordError
 from foureyes.recordings.log_file import LogFile
 from foureyes.recordings.shots import Shot, Sight
+from foureyes.referee.inputs import See
 from foureyes.vision.reading.spares import searched_box
 from foureyes.vision.reading.view import View
 from foureyes.vision.sources.frames import Image
@@ -23,8 +26,13 @@ from foureyes.vision.sources.pictures import encode_jpeg
 
 MOST_BYTES = 200 * 2**20
 MOST_BYTES_A_GAME = 50 * 2**20
+VIEWS_UNTIL = 400_000
+"""Bytes of a log, after which it keeps no more of what was seen. That leaves room under 1 MB for
+the moves of a long match."""
 LOGS_ROOM = 20 * 2**20
 """No photo is kept on a disk with less than this free."""
+# Photos that wait in memory while the disk refuses them.
+_MOST_WAITING = 3
 # In cells beyond the outer cells' centres: a tall piece's top, and the rim that the finder uses.
 _MARGIN_FLAT, _MARGIN_UPRIGHT = 2.0, 1.5
 
@@ -63,6 +71,7 @@ class Keeper(ABC):
             self._save()
             self.trouble = None
         except OSError as error:
+            del self._shots[:-_MOST_WAITING]
             self.trouble = self._warning(error.strerror or str(error))
         return self.trouble if self.trouble != before else None
 
@@ -83,13 +92,13 @@ class Keeper(ABC):
 
     def _save(self, *, checking: bool = False) -> None:
         """With `checking`, make sure too that the file of the game in play is still there."""
-        shots, self._shots = self._shots, []
         for file in self._files:
             if not file.is_saved or (checking and file.log.game and not file.log.game.end):
                 file.save(syncing=self._announces or checking)
         self._announces = False
-        for file, shot in shots:
-            self._add_photo(file, shot)
+        while self._shots:
+            self._add_photo(*self._shots[0])
+            del self._shots[0]
         for file in self._files:
             if not file.is_saved:
                 file.save(syncing=False)
@@ -134,6 +143,11 @@ class LibraryKeeper(Keeper):
         """If `limited`, photos keep to `MOST_BYTES`, and to `MOST_BYTES_A_GAME`."""
         super().__init__()
         self.library, self._limited = library, limited
+
+    def add(self, entry: Entry) -> None:
+        if isinstance(entry.input, See) and self.file and self.file.size > VIEWS_UNTIL:
+            entry = structs.replace(entry, input=None, observation=None)
+        super().add(entry)
 
     def _new_file(self) -> LogFile:
         return self.library.new_file()

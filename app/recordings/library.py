@@ -14,17 +14,16 @@ from typing import Any
 
 from msgspec import structs
 
+from foureyes.data_folder import make_private
 from foureyes.engine.errors import InputError
 from foureyes.engine.wording import phrase
-from foureyes.recordings.folders import make_private, size_of
-from foureyes.recordings.listing import Summary, summary_of
+from foureyes.recordings.folders import size_of
+from foureyes.recordings.listing import Summary, summaries_in
 from foureyes.recordings.log import SUFFIX, Entry, RecordError, Source, change_between, first_entry
 from foureyes.recordings.log_file import Claim, LogFile
 from foureyes.recordings.reading import (
-    contents,
     is_record,
     is_recording,
-    lines_of,
     logs_in,
     read_record,
 )
@@ -87,15 +86,11 @@ class Library:
     def summaries(self, on_damage: OnDamage = lambda _: None) -> list[Summary]:
         """Oldest first, with the empty games, and with those that are damaged in part."""
         found = []
-        for path in self._paths():
-            try:
-                found.append(summary_of(path))
-            except RecordError as error:
-                # A kill can leave a file with no whole line, in which nothing had been announced.
-                with suppress(RecordError):
-                    if not lines_of(contents(path)):
-                        continue
-                on_damage(error)
+        for each in summaries_in(self.records, self._paths()):
+            if isinstance(each, Summary):
+                found.append(each)
+            else:
+                on_damage(each)
         return sorted(found, key=lambda summary: summary.order)
 
     def played(self, on_damage: OnDamage = lambda _: None) -> list[Summary]:
@@ -125,7 +120,9 @@ class Library:
                 on_damage(error)
         return games
 
-    def by_interest(self, *, resuming: bool = False) -> list[Path]:
+    def by_interest(
+        self, on_damage: OnDamage = lambda _: None, *, resuming: bool = False
+    ) -> list[Path]:
         """The last played first, but those with no move last: clearing a board begins such a game.
 
         For `resuming`, imports are left out, and what people have chosen counts as a move does.
@@ -135,7 +132,7 @@ class Library:
             begun = each.row["moves"] or each.damage or (resuming and each.chosen)
             return bool(begun), each.played, each.order
 
-        summaries = (each for each in self.summaries() if not (resuming and each.source))
+        summaries = (each for each in self.summaries(on_damage) if not (resuming and each.source))
         return [each.path for each in sorted(summaries, key=interest, reverse=True)]
 
     def last(self) -> Stored | None:
@@ -209,6 +206,7 @@ class Library:
         finally:
             claim.close()
         shutil.rmtree(self.photos_of(path), ignore_errors=True)
+        self.summaries()  # Those that are kept hold its names too.
 
     def photo_bytes(self) -> int:
         return sum(map(size_of, self._photo_folders()))

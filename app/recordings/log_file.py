@@ -94,6 +94,11 @@ class LogFile:
     def is_saved(self) -> bool:
         return self._saved == len(self._wanted)
 
+    @property
+    def size(self) -> int:
+        """In bytes, once it is saved."""
+        return len(self._wanted)
+
     def add(self, entry: Entry) -> None:
         entry = structs.replace(entry, line=len(self.log.entries) + 1)
         self.log.add(entry)

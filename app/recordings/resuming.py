@@ -23,8 +23,8 @@ def applied_again(log: Log) -> Table | None:
     if entries and isinstance(entries[-1].input, Finish) and entries[-1].input.end == "stopped":
         entries.pop()
     with suppress(*DAMAGE):
-        for entry in entries[starts[-1] :]:
-            table.apply(input_of(entry))
+        for given in [*map(input_of, entries[starts[-1] :])]:
+            table.apply(given)
         if table.game == _before_its_end(log):
             return table
     return None
@@ -49,7 +49,7 @@ def standing_entries(log: Log) -> Iterator[Entry]:
     """Those that an input has made. An ending comes last, or is left out if the game went on."""
     ending = None
     for entry in log.entries:
-        if not (entry.input or entry.game or entry.events):
+        if entry.photo or (entry.table and not (entry.input or entry.game)):
             continue
         if entry.game and entry.game.end:
             ending = entry

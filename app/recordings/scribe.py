@@ -14,8 +14,6 @@ from foureyes.referee.game import Game
 from foureyes.referee.inputs import Answer, Begin, Input, See, Tell, Tick
 from foureyes.referee.table import Table
 
-MOST_OBSERVED = 400_000
-"""Bytes of packed observations in one log. Later ones are left out, to keep it under 1 MB."""
 # Seconds between the entries that keep a running clock.
 _CLOCK_SAVED = 5.0
 
@@ -24,7 +22,6 @@ class Scribe:
     def __init__(self, log: Log | None = None, *, amending: bool = False) -> None:
         """`log` is of the game that is in play."""
         self.log, self._amending = log, amending
-        self._observed = sum(len(entry.observation or b"") for entry in log.entries) if log else 0
         self._tick: Tick | None = None
         """The latest that did nothing but move the clock. It stands for all such."""
 
@@ -55,27 +52,19 @@ class Scribe:
             if each.name == "started":
                 given, said = structs.replace(next(openings), follows=follows), []
                 observed = packed(given.seen) if given.seen else None
-                self.log, self._observed = Log(), 0
+                self.log = Log()
             said.append(each)
             if each.name == "ended" and self.log:
                 yield self._entry(table, given, observed, said, each.game)
                 self.log, follows = None, True
-        if not (self.log and table.game):
-            return
-        unkept = isinstance(given, See) and self._observed > MOST_OBSERVED
-        if said or not unkept or self.log.game != table.game:
+        if self.log and table.game:
             yield self._entry(table, given, observed, said, table.game)
 
     def _entry(
         self, table: Table, given: Input, observed: bytes | None, said: list[Event], game: Game
     ) -> Entry:
         assert self.log is not None
-        self._observed += len(observed or b"")
-        kept: Input | None = given
-        if isinstance(given, See | Begin):
-            kept = structs.replace(given, seen=None)
-        if isinstance(given, See) and self._observed > MOST_OBSERVED:
-            kept = observed = None
+        kept = structs.replace(given, seen=None) if isinstance(given, See | Begin) else given
         known = given.arrangement if isinstance(given, Begin) else self.log.arrangement
         # The arrangement that a game's end leaves is the next game's.
         arranged = not game.end and table.arrangement != known

@@ -10,7 +10,7 @@ from foureyes.recordings.log import Entry, Log
 from foureyes.recordings.migrations import Step
 from foureyes.recordings.reading import logs_in, read_record
 from foureyes.recordings.resuming import input_of, standing_entries
-from foureyes.referee.inputs import Begin, Input, See, Tick, Undo
+from foureyes.referee.inputs import Begin, Input, Resume, See, Tick, Undo
 
 
 def steps_in(folder: Path) -> list[Step]:
@@ -31,6 +31,7 @@ def _steps(log: Log, folder: Path, *, first: bool) -> Iterator[Step]:
     shown = {e.view: e for e in log.entries if e.photo}
     shown = {n: e for n, e in shown.items() if not optional or (folder / _name(e)).exists()}
     aims, begun = [entry for entry in log.entries if entry.aim], False
+    resumed = any(isinstance(entry.input, Resume) for entry in log.entries)
     pieces = _pieces_before(log)
     for entry in standing_entries(log):
         if entry.input is None:
@@ -47,7 +48,10 @@ def _steps(log: Log, folder: Path, *, first: bool) -> Iterator[Step]:
             aim = aims.pop(0).aim
         goes_on, begun = begun, True
         if isinstance(given, Begin) and given.follows and not (first or goes_on):
-            continue
+            if not (given.game and resumed):
+                continue
+            # The run that resumed it went on from here, without the doubts of the game before.
+            picture, goes_on = None, True
         count = pieces[entry.line] if isinstance(given, Undo) else None
         yield Step(given, _name(picture) if picture else None, aim, pieces=count, goes_on=goes_on)
 

@@ -5,7 +5,7 @@
 
 import secrets
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -120,7 +120,7 @@ class Session:
 
     def keep_photos(self, keeping: bool) -> list[Event]:
         """The choice is resumed with the game."""
-        return self.apply(Keep({"photos": None if keeping else False}, chosen=False))
+        return self.apply(Keep({"photos": None if keeping else False}))
 
     def state(self) -> dict[str, Any]:
         state = self.table.state()
@@ -131,9 +131,11 @@ class Session:
         """The game in play or, until that has a move, the one before."""
         game, file = self.table.game, self._stores and self._stores.file
         if self.table.previous and not (game and game.moves):
-            if self.library and self._previous and self._previous.exists():
+            if not (self.library and self._previous):
+                return Stored(self.table.previous)
+            with suppress(RecordError):  # It may have been deleted since.
                 return self.library.read(self._previous)
-            return None if self._previous else Stored(self.table.previous)
+            return None
         if game and self.library and file and file.path:
             return Stored.of(file.log, file.path, self.library.photos_of(file.path))
         return Stored(game) if game else None
@@ -225,20 +227,26 @@ class Session:
         library, file = self._stores.library, self._stores.library.new_file()
         place = library.path_named(name) if name else library.records
         problem = RecordError(f"there is no game to resume in {place}")
-        for path in [place] if place.is_file() else Library(place).by_interest(resuming=True):
+        unread: list[InputError] = []
+        found = (
+            [place] if place.is_file() else Library(place).by_interest(unread.append, resuming=True)
+        )
+        # One of those that cannot be read at all may have been the last game.
+        warnings = [event("unclear", str(error), cells=[]) for error in unread]
+        for path in found:
             try:
                 record = file.take_up(path, library.photos_of(path))
                 break
             except InPlayError as error:
                 problem = error
         else:
-            raise problem
+            raise unread[0] if unread and not found else problem
         log, game = record.log, record.game
         if game.end not in (None, "stopped") and not (name and game.result == "unfinished"):
             file.close()
             self.table.apply(resuming.after(log))
             self.table.previous, self._previous = game, path
-            return path, []
+            return path, warnings
         self._stores.file, self._scribe = file, Scribe(replace(log, entries=[*log.entries]))
         if self._records:
             self._records.go_on_with(log)
@@ -246,7 +254,7 @@ class Session:
             self.table = table
         else:
             self.apply(resuming.checkpoint(log))
-        return path, self.apply(Resume(damaged=bool(record.damage)))
+        return path, warnings + self.apply(Resume(damaged=bool(record.damage)))
 
     def amend(self, id: str, given: Amendment) -> list[Event]:
         """Put a game right, be it in play or stored. The evening's score follows."""

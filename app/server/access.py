@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Self
 
 from filelock import FileLock
-from platformdirs import user_data_path
 
+from foureyes.data_folder import data_folder
 from foureyes.engine.errors import InputError
 from foureyes.engine.wording import phrase
 
@@ -89,7 +89,7 @@ def run_token() -> str:
 
 
 def key_file() -> Path:
-    return user_data_path("foureyes", appauthor=False) / "page.key"
+    return data_folder() / "page.key"
 
 
 def _kept_key() -> bytes:

@@ -1,6 +1,7 @@
 import cv2
 import pytest
 
+from foureyes.engine.wording import phrase
 from foureyes.profiles import store
 from tests.home_made import BOARD, PLAY, is_turn_of, lessons
 from tests.real_table import real_table
@@ -28,7 +29,7 @@ def test_three_photos_teach_a_set_while_the_referee_keeps_quiet(table, run):
     assert store.stored("collars").words == {"dark": "black", "hollow": "taped"}
     assert is_turn_of(table.watcher.table.referee.board, BOARD)
     assert any("black" in cell["words"] for cell in table.state["cells"])
-    table.watcher.remark("unclear", "four dark pieces")
+    table.watcher.remark("unclear", phrase("four {kind} pieces", kind=phrase("dark")))
     assert table.state["announcements"][-1]["message"] == "four black pieces"
 
 

@@ -2,7 +2,10 @@ import pytest
 
 from foureyes.calibration.profile import Profile
 from foureyes.engine.errors import InputError
+from foureyes.engine.quarto.pieces import the_piece
+from foureyes.engine.wording import listed, phrase, who
 from foureyes.profiles.wording import Wording, checked_words, parse_renamings
+from foureyes.referee.naming import Naming
 
 WORDS = {"light": "orange", "dark": "sky blue", "square": "boxy", "hollow": "studded"}
 WORDING = Wording(Profile("quarto", words=WORDS))
@@ -11,11 +14,12 @@ WORDING = Wording(Profile("quarto", words=WORDS))
 @pytest.mark.parametrize(
     ("ours", "theirs"),
     [
-        ("Player 1 places tall dark square hollow.", "Player 1 places tall sky blue boxy studded."),
-        ("Do not give a light or hollow piece", "Do not give an orange or studded piece"),
+        (the_piece(0xB), "the tall sky blue boxy studded piece"),
+        (phrase("a {kind} piece", kind=phrase("light")), "an orange piece"),
+        (phrase("a {kind} piece", kind=phrase("hollow")), "a studded piece"),
         (
-            "four square pieces in the square from a1 to b2",
-            "four boxy pieces in the square from a1 to b2",
+            Naming(["dark"]).words(phrase("{player} has won.", player=who(1))),
+            "dark has won.",
         ),
         ("The picture is very dark. Add light.", "The picture is very dark. Add light."),
         ("dark/light.jpg: the file is empty", "dark/light.jpg: the file is empty"),
@@ -31,13 +35,16 @@ def test_a_piece_can_be_typed_in_the_owners_words():
 
 def test_two_words_can_change_places():
     swapped = checked_words("quarto", parse_renamings(["Light / Dark = dark/light"]))
-    assert Wording(Profile("quarto", words=swapped)).theirs("dark and light") == "light and dark"
+    assert (
+        Wording(Profile("quarto", words=swapped)).theirs(listed(map(phrase, ["dark", "light"])))
+        == "light and dark"
+    )
 
 
 def test_notation_and_other_games_keep_our_words():
-    state = {"events": [{"message": "all dark", "shared": ["dark"]}]}
+    state = {"events": [{"message": phrase("all {kind}", kind=phrase("dark")), "shared": ["dark"]}]}
     assert WORDING.fields(state) == {"events": [{"message": "all sky blue", "shared": ["dark"]}]}
-    assert Wording(Profile("quarto", words=WORDS), "quadroplace").theirs("dark") == "dark"
+    assert Wording(Profile("quarto", words=WORDS), "quadroplace").theirs(phrase("dark")) == "dark"
 
 
 def test_a_blank_word_undoes_a_renaming():
