@@ -35,7 +35,7 @@ def marked_photo(
     if not (step.photo and folder):
         return None
     corners, last = np.array(step.photo.corners), (grid.columns - 1, grid.rows - 1)
-    cells = (_OUTWARDS > 0) * np.array(last, np.float32)
+    cells = (_OUTWARDS.clip(0) * last).astype(np.float32)
     to_pixels = cv2.getPerspectiveTransform(cells, corners.astype(np.float32))
     cell_pixels = np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1).max() / max(last)
     tops = corners - [0, (GAMES.piece_sizes(grid.game) or (0, 0, 0))[2] * cell_pixels]

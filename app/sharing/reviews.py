@@ -13,7 +13,7 @@ from foureyes.sharing.cache import Cache
 
 # In a quick review, for each position under a variant, whose openings no search can solve. It
 # proves the second half of a game, and lets ten games be shared in a few seconds.
-_VARIANT_SECONDS = 0.08
+_VARIANT_SECONDS = 0.05
 
 
 def review_of(game: Game, *, quick: bool = True) -> list[ReviewedMove]:

@@ -7,6 +7,7 @@ import pytest
 from foureyes.server.serving import Server
 from foureyes.server.stored_site import build_stored_site
 from tests.app.page.conftest import SMALL_PHONE
+from tests.app.painted import GAME
 from tests.app.shelf import DOUBTFUL_DIAGONAL, TALL_DIAGONAL, WON, play
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -68,6 +69,21 @@ def test_a_stored_game_is_answered_corrected_renamed_reported_and_deleted(librar
     expect(page.locator("#past-list li")).to_have_count(1)
     assert [each.id for each in library.games()] == [other.id]
     assert not stored.photos.exists()
+
+
+def test_the_live_page_offers_to_share_a_game_once_it_is_over(live, visit):
+    table = live()
+    page = visit(table.server.url)
+    for board in GAME[:-1]:
+        table.show(board)
+    expect(page.locator("#diagram .wood")).to_have_count(3)
+    expect(page.locator("#open-share")).to_be_hidden()
+    table.show(GAME[-1])
+    page.locator("#open-share").click()
+    page.get_by_role("button", name="Subtitles").click()
+    expect(page.locator("#share [role=alert]")).to_contain_text("no times for subtitles")
+    page.get_by_role("button", name="An animation").click()
+    expect(page.locator("#share img")).to_have_js_property("naturalWidth", 440)
 
 
 def test_the_shared_page_steps_through_each_game_with_no_script_and_no_network(
