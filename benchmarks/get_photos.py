@@ -1,4 +1,4 @@
-"""Downloads the real photographs that benchmarks/photos lists, to a folder outside the project.
+"""Downloads the real photographs and sequences that the lists name, to outside the project.
 
 python -m benchmarks.get_photos ../photos
 """
@@ -10,11 +10,13 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 from urllib.request import urlopen
 
-LISTS = Path(__file__).parent / "photos"
+LISTS, FOOTAGE = Path(__file__).with_name("photos"), Path(__file__).with_name("footage.jsonl")
 
 
 def _unpacked(data: bytes, path: str, inside: str) -> bytes:
@@ -29,28 +31,37 @@ def _unpacked(data: bytes, path: str, inside: str) -> bytes:
     raise KeyError(f"no picture {inside}")
 
 
+def _wanted() -> Iterator[tuple[Path, dict[str, Any]]]:
+    """Where each file goes, and its entry. A sequence with no path comes with ../shared."""
+    for listing in [*sorted(LISTS.glob("*.jsonl")), FOOTAGE]:
+        for entry in map(json.loads, listing.read_bytes().splitlines()):
+            target = Path(listing.stem, entry["file"])
+            if "path" in entry:
+                yield target, entry
+            for number, path in enumerate(entry.get("paths", ())):
+                yield target / f"{number:02}{Path(path).suffix}", entry | {"path": path}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--site", default="https://raw.githubusercontent.com")
     options = parser.parse_args()
     missing = 0
-    for listing in sorted(LISTS.glob("*.jsonl")):
-        (options.folder / listing.stem).mkdir(parents=True, exist_ok=True)
-        for entry in map(json.loads, listing.read_text(encoding="utf-8").splitlines()):
-            target = options.folder / listing.stem / entry["file"]
-            if target.exists():
-                continue
-            address = f"{options.site}/{entry['repo']}/{entry['commit']}/{quote(entry['path'])}"
-            try:
-                with urlopen(address, timeout=60) as answer:
-                    data = answer.read()
-                target.write_bytes(
-                    _unpacked(data, entry["path"], entry["inside"]) if "inside" in entry else data
-                )
-            except (OSError, KeyError, zipfile.BadZipFile, subprocess.CalledProcessError) as error:
-                missing += 1
-                print(f"{address}: {error}", file=sys.stderr)
+    for place, entry in _wanted():
+        if (target := options.folder / place).exists():
+            continue
+        target.parent.mkdir(parents=True, exist_ok=True)
+        address = f"{options.site}/{entry['repo']}/{entry['commit']}/{quote(entry['path'])}"
+        try:
+            with urlopen(address, timeout=60) as answer:
+                data = answer.read()
+            target.write_bytes(
+                _unpacked(data, entry["path"], entry["inside"]) if "inside" in entry else data
+            )
+        except (OSError, KeyError, zipfile.BadZipFile, subprocess.CalledProcessError) as error:
+            missing += 1
+            print(f"{address}: {error}", file=sys.stderr)
     sys.exit(f"{missing} pictures could not be had" if missing else 0)
 
 

@@ -13,7 +13,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +42,8 @@ class Footage:
     boards: list[Colours]
     """In order. For photos, one for each; or a single one, if nothing is played."""
     split: str
+    sides_alike: bool
+    """The two sides are about equally light, so either may be called the darker."""
 
 
 def _colours(board: str) -> Colours:
@@ -64,7 +66,9 @@ def listed(folders: Iterable[Path] = (SHARED,)) -> list[Footage]:
     """The sequences of the lists that are in one of the folders."""
     lines = [line for each in LISTS if each.exists() for line in each.read_bytes().splitlines()]
     return [
-        Footage(path, entry["game"], _boards(entry), entry.get("split", "look"))
+        Footage(
+            path, entry["game"], _boards(entry), entry.get("split", "look"), "sides_alike" in entry
+        )
         for entry in map(json.loads, lines)
         for folder in folders
         if (path := folder / entry["file"]).exists()
@@ -99,8 +103,9 @@ def marked(footage: Footage, boards: Sequence[Colours]) -> Counter[str]:
     if not any(_OTHER_COLOUR in board for board in truth):
         named |= {held for board in boards for held in board}
     true_moves, marks = _moves(truth, judged, named), []
-    for turn in GAMES.grid(footage.game).turns():
-        turned = [tuple(board[cell] for cell in turn) for board in boards]
+    namings = [{}, *[{"x": "o", "o": "x"}] * footage.sides_alike]
+    for turn, naming in product(GAMES.grid(footage.game).turns(), namings):
+        turned = [tuple(naming.get(board[cell], board[cell]) for cell in turn) for board in boards]
         moves = _moves(turned, judged, named)
         matched = SequenceMatcher(None, true_moves, moves, autojunk=False).get_matching_blocks()
         seen = sum(block.size for block in matched)

@@ -115,7 +115,7 @@ RECIPES = {
         8,
         {series.TRAYS: 1, series.COUNTERS: 1},
         rate=0.012,
-        further_steps=2000,
+        further_steps=4500,
     ),
     FACES: Recipe(
         FaceReader, faces.example, losses.of_faces, 8000, 96, rate=0.012, further_steps=1400

@@ -17,6 +17,9 @@ _TILES = len(TILE_COLOURS), len(TILE_NUMBERS), len(TILE_ACTIONS)
 _BY_CHANCE = 0.25
 # The share of each trait's probability that is spread evenly. The real action symbols are unknown.
 _DOUBTS = 0.002, 0.002, 0.01
+# A face is grey if its channels differ by less than the first share of the brightest, and coloured
+# from the second on. Below the last level, colour is noise.
+_GREY, _NOISE = (0.12, 0.22), 0.05
 # The odds of a tile above a gap. Low enough to overrule a doubtful cell, and not a clear one.
 _FLOATING = 0.004
 # The next three costs keep a backing from passing for tiles in a first picture, which has no other
@@ -100,6 +103,10 @@ class TrayDecoder:
 
     def pieces(self, cells: Cells) -> Points:
         colour, number, action, *_ = map(softmax, cells.trait_logits(self.network))
+        # A plain disc that is black, grey or white is none of ours, whatever the reader says.
+        chroma = np.ptp(cells.middles, axis=1) / (cells.middles.max(axis=1) + _NOISE)
+        grey = (np.interp(chroma, _GREY, (1, 0)) * number[:, -1])[:, None]
+        colour = colour * (1 - grey) + grey / colour.shape[1]
         number = number[:, :-1] + number[:, -1:] / (number.shape[1] - 1)
         traits = [
             trait * (1 - doubt) + doubt / trait.shape[1]

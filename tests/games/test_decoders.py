@@ -92,6 +92,22 @@ def test_a_plain_face_of_the_frames_own_colour_is_the_case_behind_it(colour, til
     assert (GAMES.kind("uno-quatro").decoder.occupied(cells)[0] > 0.5) == tile
 
 
+@pytest.mark.parametrize(
+    ("face", "number", "named"),
+    [
+        ((0.05, 0.05, 0.06), 10, False),
+        ((0.9, 0.88, 0.8), 10, False),
+        ((0.1, 0.15, 0.4), 10, True),
+        ((0.9, 0.9, 0.9), 7, True),
+    ],
+)
+def test_a_black_or_white_disc_has_none_of_our_colours(face, number, named):
+    traits = np.eye(23)[None, [3, 4 + number]].sum(1) * 9
+    cells = opinion(np.array([[3.0, 8, -8, 8]]), traits, middles=np.array([face]))
+    colours = GAMES.kind("uno-quatro").decoder.pieces(cells).reshape(4, -1).sum(axis=1)
+    assert (colours.max() > SURE, colours.max() < 0.3) == (named, not named)
+
+
 @pytest.mark.parametrize(("yellow", "red", "discs"), [(4, 0, 4), (16, 14, 30), (30, 2, 2)])
 def test_far_more_plain_faces_of_one_colour_than_of_the_other_are_a_backing(yellow, red, discs):
     colours = [1] * yellow + [0] * red

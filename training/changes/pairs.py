@@ -19,7 +19,7 @@ from training.samples import Example
 _PAIRS = 28
 # The share of pairs whose crops are of two different cells. They teach the reader to say whether a
 # cell holds a piece like another one, and keep it right when the board has been turned.
-_ACROSS_CELLS = 0.1
+_ACROSS_CELLS = 0.18
 # How far a pose's corners are off, in cells, and how often.
 _WOBBLES = [0.005, 0.025, 0.06], [4, 4, 1.5]
 
@@ -53,7 +53,7 @@ def _passer_by(rng: Rng, image: Texture, behind: Any, pose: BoardPose) -> Textur
     cloth = cv2.resize(cloth[:side, :side], pose.picture_size)
     pattern = pick(rng, [rng.uniform(0.03, 0.3), 1], [2, 1])
     paint = cv2.add(cv2.convertScaleAbs(cloth, alpha=pattern), (*(rgb * 255 * (1 - pattern)), 0))
-    return _painted(image, paint, _blob(rng, pose, (0.9, 5), rng.uniform(0.03, 0.3)) * behind)
+    return _painted(image, paint, _blob(rng, pose, (1.3, 5), rng.uniform(0.03, 0.3)) * behind)
 
 
 def _glare(rng: Rng, image: Texture, pieces: Any, pose: BoardPose) -> Texture:
@@ -69,6 +69,22 @@ def _glare(rng: Rng, image: Texture, pieces: Any, pose: BoardPose) -> Texture:
     return _painted(image, colour(rng, saturation=(0, 0.25), value=(0.8, 1)) * 255, share)
 
 
+def _glints(rng: Rng, image: Texture, pieces: Any, pose: BoardPose) -> Texture:
+    """Glare that keeps to single squares, where it most resembles a light counter."""
+    share: Any = np.zeros(image.shape[:2], np.float32)
+    centres, turns = cell_centres(pose.rows, pose.columns), np.linspace(0, 2 * np.pi, 16)
+    square = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
+    for centre in centres[rng.random(len(centres)) < 0.25]:
+        spot = np.column_stack([np.cos(turns), np.sin(turns)]) * rng.uniform(0.15, 0.45, 2)
+        outline = centre + (square if chance(rng, 0.33) else spot + rng.normal(0, 0.1, 2))
+        cv2.fillConvexPoly(share, pose.project(outline).astype(np.int32), rng.uniform(0.3, 1))
+    share = cv2.GaussianBlur(share, (0, 0), pose.cell_pixels * rng.uniform(0.06, 0.2))
+    share *= 1 - pieces * rng.uniform(0.7, 1)
+    if chance(rng, 0.5):
+        share *= np.clip(1.5 - cv2.cvtColor(image, cv2.COLOR_BGR2GRAY) / np.float32(120), 0, 1)
+    return _painted(image, colour(rng, saturation=(0, 0.25), value=(0.8, 1)) * 255, share)
+
+
 def _as_filmed(rng: Rng, scene: Series, index: int, pose: BoardPose, camera: int) -> Texture:
     """`camera` is the seed of what stays the same from one picture to the next."""
     image, masks = scene.images[index], scene.masks[index] / np.float32(255)
@@ -76,14 +92,17 @@ def _as_filmed(rng: Rng, scene: Series, index: int, pose: BoardPose, camera: int
     for source in (steady, rng):
         for _ in range(pick(source, [0, 1, 3], [5, 2, 1]) * scene.upright):
             image = _passer_by(source, image, masks[..., 0], pose)
-        for _ in range(pick(source, [0, 1, 3], [6, 1, 0.3] if scene.upright else [5, 2, 1])):
+        for _ in range(pick(source, [0, 1, 3], [6, 1, 0.3] if scene.upright else [7, 2, 0.5])):
             image = _glare(source, image, masks[..., 2], pose)
+        if not scene.upright and chance(source, 0.3 if source is steady else 0.08):
+            image = _glints(source, image, masks[..., 2], pose)
     if chance(rng, 0.3):
         shadow = _blob(rng, pose, (0.7, 5), rng.uniform(0.1, 1)) * rng.uniform(0.15, 0.6)
         image = _painted(image, np.zeros(3), shadow)
     image = sensor.grade(steady if chance(rng, 0.8) else rng, image)
-    gain = log_uniform(steady, 0.35, 1) if chance(steady, 0.15) else 1
-    image = np.asarray(cv2.convertScaleAbs(image, alpha=gain * np.exp(rng.normal(0, 0.08))))
+    gain = log_uniform(steady, 0.35, 1.8) if chance(steady, 0.25) else 1
+    tint = steady.uniform(0.5, 1.3, 3) if chance(steady, 0.12) else np.ones(3)
+    image = np.asarray(cv2.transform(image, np.diag(gain * tint * np.exp(rng.normal(0, 0.08)))))
     blur = pick(steady, [0, steady.uniform(0.4, 1.2)]) + pick(rng, [0, rng.uniform(0, 0.7)], [5, 1])
     if blur:
         image = np.asarray(cv2.GaussianBlur(image, (7, 7), blur))

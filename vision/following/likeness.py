@@ -6,37 +6,43 @@ from foureyes.calibration.pose import Points, cell_centres
 from foureyes.engine.reading import Reading
 from foureyes.vision.reading.changes import Looks, compare, unchanged
 
+SETTLED = 2.3
+"""In log-odds: from a chance of 90%, a cell's content is taken as known."""
 # A cell is compared with this many of the nearest examples of each side, and of empty cells.
 _EXAMPLES = 2
-# The chance that a cell is like none of the examples of its kind; and that a piece is, once play
-# has shown every kind of piece.
-_ODD, _THIRD_SIDE = 0.1, 0.002
+# The chance that a cell is like none of the examples of its kind. It is greater for a piece while
+# they are all of one side, and less once play has shown every kind of piece.
+_ODD, _OTHER_SIDE, _ODD_IF_KNOWN = 0.1, 0.5, 0.02
+# Likeness then has this many times the say, since the still reader's word for a piece has none.
+_SAY_IF_KNOWN = 1.5
 
 
-def like_the_others(
-    looks: Looks, reading: Reading, odds: Points, arrived: Points, settled: float
-) -> Points:
+def like_the_others(looks: Looks, reading: Reading, odds: Points, arrived: Points) -> Points:
     """Shape (cells,): further log-odds of a piece.
 
-    `odds` are those so far, and a cell whose odds are beyond `settled` can be an example. So can a
-    piece that was seen to arrive, and it is the better one.
+    `odds` are those so far, and 0 for a cell that cannot be seen. The best example of a piece is
+    one that was seen to arrive.
     """
     sides = _sides(reading)
     proven = [arrived & (sides == side) for side in np.unique(sides[arrived])]
     # Tiles differ by their print, so no few of them show what all look like. Counters do.
     known = len(proven) == len(reading.grid.contents) - 1
-    sure = [(odds > settled) & (sides == side) for side in np.unique(sides[odds > settled])]
-    judged = np.flatnonzero((odds > -settled) & (odds != 0) & ~arrived & (known | (odds < settled)))
+    sure = [(odds > SETTLED) & (sides == side) for side in np.unique(sides[odds > SETTLED])]
+    judged = np.flatnonzero((odds > -SETTLED) & (odds != 0) & ~arrived & (known | (odds < SETTLED)))
     centres = cell_centres(reading.grid.rows, reading.grid.columns)
     apart = np.linalg.norm(centres[judged, None] - centres, axis=2)
     # Diagonal neighbours first: on a chequered board they have the cell's own colour.
     apart += (centres[judged, None] - centres).sum(axis=2) % 2 * (not reading.grid.upright)
     piece, empty = (
         _likest(looks, judged, apart, groups)
-        for groups in (proven if known else sure, [odds < -settled])
+        for groups in (proven if known else sure, [odds < -SETTLED])
     )
     more = np.zeros(len(looks))
-    more[judged] = np.log((piece + (_THIRD_SIDE if known else _ODD)) / (empty + _ODD))
+    if known:
+        likelier = np.log((piece + _ODD_IF_KNOWN) / (empty + _ODD_IF_KNOWN))
+        more[judged] = _SAY_IF_KNOWN * likelier - odds[judged].clip(0)
+    else:
+        more[judged] = np.log((piece + (_OTHER_SIDE if len(sure) == 1 else _ODD)) / (empty + _ODD))
     return more
 
 

@@ -8,26 +8,25 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from foureyes.calibration.pose import Points, cell_centres
+from foureyes.calibration.pose import Points
 from foureyes.engine.grid import EMPTY
 from foureyes.engine.reading import Reading
-from foureyes.vision.following.likeness import like_the_others
+from foureyes.vision.following import spread
+from foureyes.vision.following.likeness import SETTLED, like_the_others
 from foureyes.vision.reading.cells import sigmoid
 from foureyes.vision.reading.changes import Looks, compare, unchanged
 from foureyes.vision.reading.networks import Change
 
-# In log-odds, as are the next two: the most that one picture says by itself. Its errors are
+# In log-odds, as is the next: the most that one picture says by itself. Its errors are
 # confident ones, and the change reader must be able to overrule them.
 _ONE_PICTURE = 2.5
-# From here on a content is settled. It is a chance of 95%.
-_SETTLED = 3.0
 # As sure as any reading is.
 _SUREST = 7.6
 # From this chance on, a cell is taken not to have changed.
 _STEADY = 0.85
-# A passer-by spreads over several cells, and a piece does not. These are the odds of a piece's
-# coming or going within so many cells of one that has changed, and yet is empty as it was.
-_SPREADING, _NEAR = 0.02, 2
+# Of an unchanged cell, the still reader's second thoughts are mostly noise. Its earlier opinions
+# keep this share of the say.
+_HABIT = 0.75
 # How often what the change reader takes for another piece is a piece that came or went. In one
 # crop, a plain wall behind a tray is a white disc.
 _MISTAKEN = 0.5
@@ -57,43 +56,53 @@ class Memory:
         arrays = (getattr(self, field.name)[order] for field in fields(self))
         return Memory(*(np.rot90(a, quarters, (1, 2)) if a.ndim > 1 else a for a in arrays))
 
-    def read(self, looks: Looks, reading: Reading, covered: Points) -> tuple[Reading, "Memory"]:
-        """The reading in the light of the past, and the new memory.
+    def read(
+        self, looks: Looks, reading: Reading, covered: Points
+    ) -> tuple[Reading, Points, "Memory"]:
+        """The reading in the light of the past, each cell's `spread.strays`, and the new memory.
 
         `covered` marks the cells by a hand, whose looks are not kept.
         """
         changes, still = compare(self.looks, looks), _one_picture(reading)
         hidden, steady = changes[:, Change.HIDDEN], unchanged(changes)
         clear = ~covered & (hidden < 0.5) & (reading.visibility > 0.5)
-        held = self.was_empty & (self.odds > 0)
+        grid, held = reading.grid, self.was_empty & (self.odds > 0)
         since_empty = compare(self.empty_looks[held], looks[held])
 
         def odds_given(changing: Points) -> Points:
             odds = _odds_after(changes, self.odds, changing)
             # What was taken for a piece by mistake shows against the empty look.
-            odds[held] += _odds_after(since_empty, np.full(held.sum(), -_SETTLED), changing[held])
-            return odds * (1 - hidden) + still
+            odds[held] += _odds_after(since_empty, np.array(-_ONE_PICTURE), changing[held])
+            return odds * (1 - hidden) + still + (self.odds - still) * steady * _HABIT
 
-        odds = odds_given(np.ones(len(looks)))
-        bare = (self.odds < 0) & ((odds < 0) | _afloat(reading, odds))
-        odds = odds_given(_SPREADING ** _most_near(reading, (1 - steady) * bare * clear))
-        arrived = (self.arrived | ((self.odds < 0) & (steady < 0.5) & clear)) & (odds > _SETTLED)
-        odds += like_the_others(looks, reading, odds * clear, arrived, _SETTLED) * clear
+        dropping = spread.odds_of_a_drop(grid, self.odds > 0, self.looks, looks)
+        filled = odds_given(dropping) > 0
+        bare = (self.odds < 0) & (~filled | spread.afloat(grid, filled)) & clear
+        crowd = spread.strays(grid, bare, 1 - steady)
+        odds = odds_given(dropping * spread.odds_in_a_crowd(crowd))
+        arrived = (self.arrived | ((self.odds < 0) & (steady < 0.5) & clear)) & (odds > SETTLED)
+        odds += like_the_others(looks, reading, odds * clear, arrived)
+        # A piece stays, even one that the still reader will never see.
+        odds = np.where(self.arrived & (steady > 0.5), np.maximum(odds, 2 * self.odds), odds)
         odds = odds.clip(-_SUREST, _SUREST)
-        memory = self._after(looks, odds, still, steady, clear & ~_afloat(reading, odds))
-        return _with_occupancy(reading, sigmoid(odds)), memory
+        clear &= ~spread.afloat(grid, odds > 0)
+        # A likely drop is built on at once, or the next one would seem to float. It can be undone.
+        settled = clear & ((np.abs(odds) > SETTLED) | (odds > 0) & (np.log(dropping) > SETTLED))
+        differs = (odds * self.odds < 0) | (odds > 0) & (steady < 1 - _STEADY)
+        same = clear & (steady > _STEADY)
+        memory = self._after(looks, odds, still, same, settled & differs & ~same)
+        return _with_occupancy(reading, sigmoid(odds)), crowd, memory
 
     def _after(
-        self, looks: Looks, odds: Points, still: Points, steady: Points, clear: Points
+        self, looks: Looks, odds: Points, still: Points, same: Points, renewed: Points
     ) -> "Memory":
-        same = clear & (steady > _STEADY)
-        renewed = clear & ~same & (np.abs(odds) > _SETTLED) & (odds * self.odds < 0)
+        """The `same` cells are surely as they were, and the `renewed` hold something else."""
         # A cell that is empty again takes its old look, since a passer-by may be in the new one.
         restored = renewed & (odds < 0) & self.was_empty
         kept = _either(restored, self.empty_looks, _either(same | renewed, looks, self.looks))
-        empty = (same | renewed) & (odds < -_SETTLED)
+        empty = (same | renewed) & (odds < -SETTLED)
         # Another look at the same content is no further evidence, but may be a better one.
-        pooled = np.where(same & ~self.arrived, (self.odds + still) / 2, self.odds)
+        pooled = self.odds + (still - self.odds) * (1 - _HABIT) * (same & ~self.arrived)
         return Memory(
             kept,
             np.where(renewed, odds / 2, pooled),
@@ -118,24 +127,10 @@ def _odds_after(changes: Points, before: Points, changing: Points) -> Points:
     _, filled, emptied, _, other, _ = (changes + 1e-6).T
     # Whether an unchanged cell is empty is for the still readers, which see the whole board.
     same, either = (unchanged(changes) + 1e-6) / changing, other * _MISTAKEN
-    was_held, was_empty = sigmoid(before), sigmoid(-before)
-    held = was_held * (same + other) + was_empty * (filled + either)
-    return np.log(held / (was_held * (emptied + either) + was_empty * same))
-
-
-def _most_near(reading: Reading, values: Points) -> Points:
-    """For each cell, the greatest of the values of the others that lie near it."""
-    centres = cell_centres(reading.grid.rows, reading.grid.columns)
-    apart = np.abs(centres[:, None] - centres).max(axis=2)
-    return (values * ((apart > 0) & (apart <= _NEAR))).max(axis=1)
-
-
-def _afloat(reading: Reading, odds: Points) -> Points:
-    """The cells of a tray that seem to hold a piece over a gap: it falls, or is somebody behind."""
-    grid = reading.grid
-    upwards = (odds > 0).reshape(grid.rows, grid.columns)[::-1]
-    resting = np.minimum.accumulate(upwards)[::-1].ravel()
-    return (odds > 0) & ~resting & grid.upright
+    # Two looks at the same content share one say. After a change, the earlier has its own.
+    was_held, was_empty = sigmoid(2 * before), sigmoid(-2 * before)
+    held = sigmoid(before) * same + was_held * other + was_empty * (filled + either)
+    return np.log(held / (sigmoid(-before) * same + was_held * (emptied + either)))
 
 
 def _with_occupancy(reading: Reading, occupied: Points) -> Reading:

@@ -124,8 +124,10 @@ class Observer:
             hidden |= False if cells is None else cells
         if not self._memory or (seen.slipped or 0) > _ELSEWHERE:
             self._memory = Memory.first(looks, seen.reading)
-        reading, self._memory = self._memory.read(looks, seen.reading, hidden)
-        return replace(seen, reading=reading)
+        reading, crowd, self._memory = self._memory.read(looks, seen.reading, hidden)
+        # Pixels that a passer-by may have changed are no sign of a move.
+        changed = None if seen.changed is None else seen.changed * (1 - crowd[:, None]) ** 2
+        return replace(seen, reading=reading, changed=changed)
 
     def _is_of_this_board(self, view: View) -> bool:
         before = self.view

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import foureyes
+from benchmarks import real_games
 from foureyes.engine.quarto.grid import QUARTO
 from foureyes.engine.uno_quatro.grid import UNO_QUATRO
 from foureyes.games.registry import GAMES
@@ -73,12 +74,24 @@ def test_the_board_is_seen_as_it_stands_through_a_game_that_breaks_every_rule(na
     lines = map(json.loads, (SHARED / "footage/truth.jsonl").read_text().splitlines())
     boards = next(line["boards"] for line in lines if line["file"] == name)
     referee, seen = foureyes.Referee(game="quadroplace"), []
-    for photo in sorted((SHARED / "footage" / name).glob("*.jpg")):
+    for photo in sorted((SHARED / "footage" / name).iterdir()):
         referee.see(photo)
         seen.append(referee.seen.replace("/", ""))
     grid = GAMES.grid("quadroplace")
     truth = [board.replace("/", "") for board in boards]
     assert truth in [["".join(b[cell] for cell in turn) for b in seen] for turn in grid.turns()]
+
+
+def test_six_drops_into_a_dim_tray_are_told_with_their_colours():
+    events = foureyes.replay(SHARED / "footage/tray-six-drops.mp4")
+    told = [f"{said.get('piece', '')[:1]}@{said.get('cell')}" for said in named(events, *ACTS)]
+    assert told == ["r@d1", "y@c1", "r@d2", "y@e1", "r@c2", "r@b1"]
+
+
+@pytest.mark.parametrize("footage", real_games.listed(), ids=lambda footage: footage.path.name)
+def test_every_move_of_a_real_sequence_is_seen_and_none_is_invented(footage):
+    counts = real_games.score(footage)
+    assert (counts["missed"], counts["invented"], counts["ends right"]) == (0, 0, 1)
 
 
 def test_green_is_the_darker_side_beside_orange():
