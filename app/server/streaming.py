@@ -1,10 +1,9 @@
 """The routes by which pages and programs follow the table."""
 
 import json
+import logging
 import threading
-import time
 from collections.abc import Callable, Mapping
-from functools import lru_cache
 from typing import Any
 
 from starlette.requests import Request
@@ -16,8 +15,8 @@ from foureyes.live.watcher import Watcher
 from foureyes.referee.events import Event
 from foureyes.server.broadcast import Broadcast
 
-# Listeners that ask within this time, with nothing announced in between, share one state.
-_SHARED_SECONDS = 0.25
+# The clocks in the state go on when nothing happens.
+_STATE_SECONDS = 0.5
 
 
 def event_json(watcher: Watcher, event: Event) -> dict[str, Any]:
@@ -30,17 +29,16 @@ def routes(watcher: Watcher, snapshot: Callable[[], Mapping[str, Any]]) -> list[
         watcher.attended.set()
         return json.dumps(snapshot())
 
-    @lru_cache(1)
-    def shared(_revision: int, _moment: float) -> str:
-        return present()
-
-    broadcast = Broadcast(lambda: shared(watcher.revision, time.monotonic() // _SHARED_SECONDS))
+    broadcast = Broadcast(present)
 
     def relay() -> None:
         while not watcher.stopped.is_set():
             seen = watcher.revision
-            broadcast.wake()
-            watcher.wait(lambda seen=seen: watcher.revision != seen, 60)  # type: ignore[misc]
+            try:
+                broadcast.refresh_state()
+            except Exception:  # One state that fails must not freeze every page for good.
+                logging.getLogger(__name__).exception("the state could not be made")
+            watcher.wait(lambda seen=seen: watcher.revision != seen, _STATE_SECONDS)  # type: ignore[misc]
         broadcast.close()
 
     def state(_: Request) -> Response:

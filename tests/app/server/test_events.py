@@ -70,6 +70,17 @@ def test_after_a_restart_a_listener_gets_the_whole_new_run_to_its_last_event(pai
         last = heard[-1][0]
 
 
+def test_a_listener_that_asks_for_states_gets_one_at_once_and_one_after_a_change(live):
+    table = live()
+    table.show(GAME[0])
+    with table.client().stream("GET", "/api/events?state") as stream:
+        data = (json.loads(line[6:]) for line in stream.iter_lines() if line.startswith("data: "))
+        assert next(data)["board"] == GAME[0]
+        table.show(GAME[1])
+        changed = next(each for each in data if each.get("moves"))
+    assert changed["board"] == GAME[1]
+
+
 def test_a_listener_that_never_reads_holds_nobody_up():
     broadcast = Broadcast(str)
     with Server(0) as server, socket.socket() as stuck, socket.socket() as keen:
