@@ -27,6 +27,9 @@ _STEADY = 0.85
 # Of an unchanged cell, the still reader's second thoughts are mostly noise. Its earlier opinions
 # keep this share of the say.
 _HABIT = 0.75
+# Two looks at the same content have half a say each. After a change, the earlier has this many
+# halves, since the game has gone on from it.
+_HINDSIGHT = 3
 # How often what the change reader takes for another piece is a piece that came or went. In one
 # crop, a plain wall behind a tray is a white disc.
 _MISTAKEN = 0.5
@@ -49,7 +52,7 @@ class Memory:
     @classmethod
     def first(cls, looks: Looks, reading: Reading) -> "Memory":
         never = np.zeros(len(looks), bool)
-        return cls(looks, _one_picture(reading), looks, never, never)
+        return cls(looks, _half_odds(reading), looks, never, never)
 
     def turned(self, order: list[int], quarters: int) -> "Memory":
         """In another order of cells, after that many quarter turns of the board."""
@@ -63,7 +66,8 @@ class Memory:
 
         `covered` marks the cells by a hand, whose looks are not kept.
         """
-        changes, still = compare(self.looks, looks), _one_picture(reading)
+        changes = compare(self.looks, looks)
+        still = _half_odds(reading).clip(-_ONE_PICTURE, _ONE_PICTURE)
         hidden, steady = changes[:, Change.HIDDEN], unchanged(changes)
         clear = ~covered & (hidden < 0.5) & (reading.visibility > 0.5)
         grid, held = reading.grid, self.was_empty & (self.odds > 0)
@@ -116,10 +120,10 @@ def _either(chosen: Points, looks: Looks, others: Looks) -> Looks:
     return np.where(chosen[:, None, None, None], looks, others)
 
 
-def _one_picture(reading: Reading) -> Points:
+def _half_odds(reading: Reading) -> Points:
     """Half of a reading's log-odds of a piece, since the look that is remembered has the rest."""
     empty = reading.probabilities[:, EMPTY].clip(1e-9, 1 - 1e-9)
-    return (np.log((1 - empty) / empty) / 2).clip(-_ONE_PICTURE, _ONE_PICTURE)
+    return np.log((1 - empty) / empty).clip(-_SUREST, _SUREST) / 2
 
 
 def _odds_after(changes: Points, before: Points, changing: Points) -> Points:
@@ -127,8 +131,7 @@ def _odds_after(changes: Points, before: Points, changing: Points) -> Points:
     _, filled, emptied, _, other, _ = (changes + 1e-6).T
     # Whether an unchanged cell is empty is for the still readers, which see the whole board.
     same, either = (unchanged(changes) + 1e-6) / changing, other * _MISTAKEN
-    # Two looks at the same content share one say. After a change, the earlier has its own.
-    was_held, was_empty = sigmoid(2 * before), sigmoid(-2 * before)
+    was_held, was_empty = sigmoid(_HINDSIGHT * before), sigmoid(-_HINDSIGHT * before)
     held = sigmoid(before) * same + was_held * other + was_empty * (filled + either)
     return np.log(held / (sigmoid(-before) * same + was_held * (emptied + either)))
 

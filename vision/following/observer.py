@@ -13,6 +13,7 @@ from foureyes.vision.following.changes import cell_pixels, changed_shares
 from foureyes.vision.following.memory import Memory
 from foureyes.vision.following.motion import Scene
 from foureyes.vision.following.sidelines import Sidelines
+from foureyes.vision.following.spread import discounted
 from foureyes.vision.reading.changes import looks_of
 from foureyes.vision.reading.view import View
 from foureyes.vision.sources.raster import Image, Raster
@@ -125,8 +126,7 @@ class Observer:
         if not self._memory or (seen.slipped or 0) > _ELSEWHERE:
             self._memory = Memory.first(looks, seen.reading)
         reading, crowd, self._memory = self._memory.read(looks, seen.reading, hidden)
-        # Pixels that a passer-by may have changed are no sign of a move.
-        changed = None if seen.changed is None else seen.changed * (1 - crowd[:, None]) ** 2
+        changed = None if seen.changed is None else discounted(seen.changed, crowd)
         return replace(seen, reading=reading, changed=changed)
 
     def _is_of_this_board(self, view: View) -> bool:

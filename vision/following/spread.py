@@ -6,9 +6,7 @@ from foureyes.calibration.pose import Points, cell_centres
 from foureyes.engine.grid import Grid
 from foureyes.vision.reading.changes import Looks
 
-# In cells: this far off, another change may be of the same passer-by.
-_NEAR = 2
-# The odds of a piece's coming or going near a change that is none; and of a tile's coming to where
+# The odds of a piece's coming or going beside a change that is none; and of a tile's coming to where
 # it would rest, if that place alone has changed. Both are beside the odds in training.
 _IN_A_CROWD, _ALONE = 0.02, 30.0
 # Between these chances of a change, a cell goes from quiet to stirred.
@@ -18,12 +16,10 @@ _RECOLOURED = 0.12, 0.3
 
 
 def strays(grid: Grid, bare: Points, changed: Points) -> Points:
-    """For each cell, from 0 to 1: whether another near it has `changed`, and is `bare` still."""
+    """For each cell, from 0 to 1: whether another beside it has `changed`, and is `bare` still."""
     centres = cell_centres(grid.rows, grid.columns)
-    apart = np.abs(centres[:, None] - centres).max(axis=2)
-    return (np.interp(changed, _CHANGED, (0, 1)) * bare * ((apart > 0) & (apart <= _NEAR))).max(
-        axis=1
-    )
+    beside = np.abs(centres[:, None] - centres).max(axis=2) == 1
+    return (np.interp(changed, _CHANGED, (0, 1)) * bare * beside).max(axis=1)
 
 
 def odds_in_a_crowd(crowd: Points) -> Points:
@@ -52,3 +48,9 @@ def _middles(looks: Looks) -> Points:
     """Shape (cells, 3). A little is added, so that the noise in black is no colour."""
     edge = looks.shape[1] * 2 // 5
     return looks[:, edge:-edge, edge:-edge].mean(axis=(1, 2)) + 20
+
+
+def discounted(shares: Points, crowd: Points) -> Points:
+    """As `Observation.changed`, where a cell in a crowd stands out no more than most cells do."""
+    excess = (shares - np.quantile(shares, 0.6, axis=0)).clip(0)
+    return shares - excess * (1 - (1 - crowd[:, None]) ** 2)
