@@ -1,5 +1,6 @@
 // The headline: whose turn it is, and anything that needs a player's attention.
 
+import { confirmed } from "./ask.js";
 import { byId, html, redraw, setText } from "./dom.js";
 import { t } from "./language.js";
 import { withShortNames } from "./names.js";
@@ -8,6 +9,10 @@ import { onChange, store } from "./store.js";
 
 const notice = (kind, label, text, extra) =>
   text && html("p", { class: `notice ${kind}` }, html("strong", {}, label), " ", text, extra);
+
+// Undo would take the last move back with it, so this asks.
+const accept = async () =>
+  await confirmed(t("The board as it stands replaces the recorded position. Go on?"), t("Play on as it stands")) && inputOnce("accept", { do: "accept" });
 
 /** Less what the headline says. */
 const remarks = (state) => state.remarks
@@ -35,7 +40,7 @@ onChange((state) => {
     said.map((message) => html("p", { class: "remark" }, message)),
     notice("fault", t("No connection."), lost),
     notice("fault", t("Not allowed."), short(fault?.message), fault?.acceptable && html(
-      "button", { class: "quiet", onclick: () => inputOnce("accept", { do: "accept" }) }, t("Play on as it stands"))),
+      "button", { class: "quiet", onclick: accept }, t("Play on as it stands"))),
     notice("doubt", t("Camera."), feed.trouble),
     notice("doubt", t("Camera."), sleepy),
     notice("doubt", t("Unclear."), !feed.trouble && !question && unclear),

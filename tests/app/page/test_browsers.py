@@ -14,6 +14,14 @@ _WAKE_LOCKS = """
 window.locks = [];
 navigator.wakeLock.request = async () => locks[locks.push(new EventTarget()) - 1];
 """
+# Its time limit passes ten times as fast.
+_FIRST_PICTURE_HANGS = """
+const [realFetch, realTimeout] = [fetch, setTimeout];
+window.setTimeout = (act, after) => realTimeout(act, window.hung ? after : after / 10);
+window.fetch = (url, options) => url.startsWith("/picture") && !window.hung
+  ? new Promise((_, fail) => (window.hung = options.signal).addEventListener("abort", fail))
+  : realFetch(url, options);
+"""
 # As Safari lists them on a French Mac.
 _VOICES = """
 window.SpeechSynthesisUtterance = class {};
@@ -50,6 +58,14 @@ def test_a_plain_english_voice_speaks_whatever_the_systems_language(live, visit)
     table.show("..../..../..../....")
     expect(page.locator("#diagram")).to_be_visible()
     assert page.evaluate("[said.lang, said.voice.lang]") == ["en-GB", "en-GB"]
+
+
+def test_a_request_for_the_picture_that_hangs_is_given_up(live, visit):
+    table = live()
+    table.show("..../..../..../....")
+    page = visit(table.server.url, script=_FIRST_PICTURE_HANGS)
+    expect(page.locator("#picture")).to_have_attribute("src", re.compile("blob:"))
+    assert page.evaluate("hung.aborted")
 
 
 def test_a_device_that_films_with_no_wake_lock_is_told_to_keep_its_screen_on(live, visit, shoot):

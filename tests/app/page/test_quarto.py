@@ -93,7 +93,7 @@ def test_strict_mode_gives_nothing_away_until_a_player_calls_by_key(live, visit,
     shoot(page, "missed-call")
 
 
-def test_a_fault_is_shown_until_it_is_put_right(live, visit, shoot):
+def test_a_fault_is_shown_until_it_is_put_right_or_accepted(live, visit, shoot):
     table = live()
     page = visit(table.server.url)
     for board in [EMPTY, *DIAGONAL[:3], "..../..a./.7../..2."]:
@@ -103,6 +103,12 @@ def test_a_fault_is_shown_until_it_is_put_right(live, visit, shoot):
     shoot(page, "fault")
     table.show(DIAGONAL[2])
     expect(page.locator(".notice.fault")).to_have_count(0)
+
+    table.show("..../..a./.7../..2.")
+    for place in ("#notices", "#ask"):
+        assert table.state["board"] == DIAGONAL[2]
+        page.locator(place).get_by_role("button", name="Play on as it stands").click()
+    expect(cell(page, "c1")).to_have_attribute("data-piece", "2")
 
 
 def test_a_cell_is_corrected_and_a_move_undone_by_keyboard(live, visit, shoot):
