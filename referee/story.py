@@ -50,7 +50,9 @@ def told(game: Game, remarks: Sequence[Event] = ()) -> list[Event]:
     timed = [*_in_time(map(naming.event, story)), *_in_time(game.faults), *_in_time(remarks)]
     # In one frame a fault is mended before the next move, and flagged after it.
     timed.sort(key=lambda pair: (pair[0], pair[1].name != "restored"))
-    return [*(said for _, said in timed), naming.event(last)]
+    # But faults keep their own order, even if several have one time.
+    faults, own = iter(game.faults), set(map(id, game.faults))
+    return [*(next(faults) if id(e) in own else e for _, e in timed), naming.event(last)]
 
 
 def remarks_in(events: Iterable[Event]) -> list[Event]:

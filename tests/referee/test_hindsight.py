@@ -1,3 +1,8 @@
+from dataclasses import replace
+
+from msgspec import structs
+
+from foureyes.referee import story
 from foureyes.referee.story import with_hindsight
 from tests.referee.play import TALL_ROW, Players, names, only
 
@@ -35,6 +40,15 @@ def test_the_result_stays_last_when_the_board_is_cleared_at_the_end():
     events = players.play(*TALL_ROW)
     players.clear()
     assert only(told(players, events + players.photo()), "ended")["winner"] == 1
+
+
+def test_a_fault_and_its_mending_keep_their_order_though_they_have_one_time():
+    players = Players()
+    players.play("a4=2", "b3=5")
+    players.photo("a4=.", "a3=2") + players.photo("a3=.", "a4=2")
+    game = players.table.game
+    at_once = tuple(replace(said, frame=9, view=9) for said in game.faults)
+    assert names(story.told(structs.replace(game, faults=at_once)))[3:5] == ["illegal", "restored"]
 
 
 def test_an_empty_board_alone_is_still_told():
