@@ -10,7 +10,8 @@ from foureyes.engine.errors import InputError
 # Room for about 200,000 typed positions.
 MAX_BYTES = 16 * 2**20
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# Any bytes at all are Latin-1, so the lines round a damaged stretch can still be read.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 # What word processors put in place of what was typed, and the marks that they hide.
 _AS_TYPED = str.maketrans(
     dict.fromkeys("\u201c\u201d\u201e", '"')

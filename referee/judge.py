@@ -287,7 +287,8 @@ class Judge:
         """The last move alone, with all that has followed from it."""
         if not (moves := self.told.moves()):
             raise InputError(phrase("no move has been made"))
-        count = [*self.told.ancestors()].index(moves[-1].previous)
+        before = moves[-1].previous
+        count = next((n for n, ply in enumerate(self.told.ancestors()) if ply is before), 0)
         self.tracker.collapse(revision.undone(self._as_told(), count, time), time)
         self.speak(time)
 

@@ -70,7 +70,7 @@ class Choice:
         best = self.beam[0][1]
         pieces = [move.deed.piece for move in told.moves()[-1:] if move.deed.piece]
         for cell in (cell for cell, piece in enumerate(best.physical) if piece in pieces):
-            claims = {
+            claims: dict[str, Claim] = {
                 capitalised(colour.word): Claim((cell,), colour.contents)
                 for colour in best.referee.colours
             }

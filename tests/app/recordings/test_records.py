@@ -176,6 +176,15 @@ def test_a_record_with_a_hole_gives_what_it_still_holds_and_can_be_resumed(tmp_p
     assert path.with_suffix(".jsonl.damaged").read_bytes() == damaged
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_a_stretch_of_random_bytes_costs_only_its_own_lines(tmp_path, seed):
+    lines = SAMPLE.with_name("record-4.jsonl").read_bytes().splitlines(keepends=True)
+    lines[3] = random.Random(seed).randbytes(300 + seed).replace(b"\r", b"") + b"\n"
+    (path := tmp_path / "game.jsonl").write_bytes(b"".join(lines))
+    events = recorded_events(path, (errors := []).append)
+    assert ("line 4" in str(errors[0]), events[1].fields["name"]) == (True, "Zoë")
+
+
 def test_a_game_that_cannot_be_saved_at_all_is_refereed_after_a_warning(tmp_path):
     (tmp_path / "file").touch()
     players = Players(records=tmp_path / "file" / "records")
