@@ -22,6 +22,10 @@ from foureyes.referee.tracking.proposals import Prospect
 
 # Of many moves that are seen together, every order is tried only for about the last this many.
 _ORDERED = 3
+# Asking the rules about a position takes about as long as trying this many steps.
+_STEPS_A_POSITION = 5
+# After this much work on one prospect, only the likeliest step is followed up.
+_THOROUGH = 80
 
 
 class LegalPlay:
@@ -30,8 +34,8 @@ class LegalPlay:
     def __init__(self, prospect: Prospect) -> None:
         self.prospect, self.parent, self.gains = prospect, prospect.parent, prospect.gains
         self.evidence, self.time = prospect.evidence, prospect.time
-        self.positions = 0
-        """How many positions the rules have been asked about."""
+        self.work = 0
+        """About the time that it has taken, counted in steps tried."""
 
     def ways_to(self, wanted: Layout, affordable: float) -> Iterator[Candidate]:
         """Those that cost no more than is `affordable`, in nats."""
@@ -45,8 +49,9 @@ class LegalPlay:
                     yield origin
 
     def _least_to(self, wanted: Layout, layout: Layout) -> float:
-        """In nats: each piece that has yet to come takes a move, unless it stands there already."""
-        return ANOTHER_MOVE * max(layout.count(0) - wanted.count(0) - len(self._unplayed), 0)
+        """In nats: each piece that has yet to come takes a move, and a choice of cell."""
+        pieces = max(layout.count(0) - wanted.count(0) - len(self._unplayed), 0)
+        return ANOTHER_MOVE * pieces + math.lgamma(pieces + 1)
 
     @cached_property
     def _origins(self) -> list[tuple[Candidate, bool, bool]]:
@@ -118,13 +123,13 @@ class LegalPlay:
                 (child, left)
                 for rank, (child, left) in enumerate(ranked)
                 if left and (len(left) < _ORDERED or rank < 2)
-            ]
+            ][: WIDTH if self.work < _THOROUGH else 1]
 
     def _following(self, node: Candidate, cells: set[int]) -> Iterator[Candidate]:
         """The legal steps that touch any of some cells."""
         if not node.is_legal:
             return
-        self.positions += 1
+        self.work += _STEPS_A_POSITION
         clues = Clues(
             self.evidence.scores,
             self.gains.known(node.physical),
@@ -133,6 +138,7 @@ class LegalPlay:
         )
         for step in node.history.referee.steps(clues):
             if not cells.isdisjoint(step.touched):
+                self.work += 1
                 yield self._stepped(node, step)
 
     def _is_play(self, origin: Candidate, chain: Candidate) -> bool:

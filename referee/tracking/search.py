@@ -12,8 +12,8 @@ from foureyes.referee.tracking.legal_play import LegalPlay
 from foureyes.referee.tracking.proposals import KnownEdits, Proposal, Prospect
 from foureyes.referee.update import updated
 
-# For each view, about the most positions that the rules are asked about. It bounds the time.
-_MOST_POSITIONS = 36
+# The `LegalPlay.work` after which no further proposal is explained. It bounds the time for a view.
+_MOST_WORK = 240
 
 
 def extended(prospects: Iterable[Prospect], best: float = -np.inf) -> Iterator[Hypothesis]:
@@ -44,16 +44,16 @@ def _proposed(prospects: Iterable[Prospect], floor: float) -> list[tuple[LegalPl
 
 def _explained(proposals: list[tuple[LegalPlay, Proposal]], floor: float) -> list[Candidate]:
     """Several proposals may come to the same thing, and then the cheapest is kept."""
-    found, positions = dict[Hashable, Candidate](), 0
+    found, work = dict[Hashable, Candidate](), 0
     for rules, proposal in proposals:
         if proposal.hope < floor:
             break
-        before = rules.positions
-        for each in _accounts(rules, proposal, floor, hurried=positions >= _MOST_POSITIONS):
+        before = rules.work
+        for each in _accounts(rules, proposal, floor, hurried=work >= _MOST_WORK):
             key = each.prospect, each.physical, each.fault, each.actions, round(each.naming, 3)
             found[key] = min(found.get(key, each), each, key=lambda candidate: candidate.cost)
             floor = max(floor, each.estimate - MARGIN)
-        positions += rules.positions - before
+        work += rules.work - before
     return [*found.values()]
 
 
