@@ -98,7 +98,9 @@ class Odds:
     def of_move(self, index: int) -> float:
         """The chance of a move in full: its place in the order, its player, cell and piece."""
         ply = self.chosen.history.plies[index]
-        return self._chances[ply.tally.order] * self._of_piece(ply)
+        # Histories that differed only in the order of their moves have been merged.
+        in_order = self._chances[ply.tally.order] / (1 + ply.deed.guessed)
+        return in_order * self._of_piece(ply)
 
     def _of_piece(self, ply: Ply) -> float:
         chosen, piece = self.chosen, ply.deed.piece

@@ -1,6 +1,6 @@
 """Keeps the likeliest histories of one table alive, and lets later evidence reorder them."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -30,7 +30,7 @@ class Tracker:
         self.beam = [first]
         """The likeliest first."""
         self.evidence = evidence
-        self.standing = StandingBoard.known(self.grid, _to_camera(first))
+        self.standing = StandingBoard.known(self.grid, _to_camera(first, first.frame.relabelling))
         self.pins = Pins()
         self.surprised = False
         """No hand could have brought about the last view of a video, so it may be a bad one."""
@@ -57,8 +57,13 @@ class Tracker:
     def board_as_seen(self, held: Hypothesis) -> Board:
         """What stands on the table, legal or not, with that history's names for cells and sides."""
         turn = self.grid.turns()[held.frame.quarters]
-        names = held.frame.relabelling or range(len(self.grid.contents))
-        standing = self.standing.likeliest(_to_camera(held))
+        # The sides may be named otherwise in each view, so the pieces say which is which.
+        plain, same = np.array(self.standing.likeliest()), tuple(range(len(self.grid.contents)))
+        names = max(
+            (same, *held.referee.relabellings),
+            key=lambda each: np.count_nonzero(plain == _to_camera(held, each)),
+        )
+        standing = self.standing.likeliest(_to_camera(held, names))
         seen = [names.index(standing[cell]) for cell in turn]
         for cell in self.pins:
             seen[cell] = held.board[cell]
@@ -246,8 +251,8 @@ def _occupancy(held: Hypothesis) -> Hashable:
     return held.frame, filled(held.physical), filled(held.history.plies[0].deed.layout)
 
 
-def _to_camera(held: Hypothesis) -> Board:
-    """Its table, as the latest reading orders the cells and names the pieces."""
+def _to_camera(held: Hypothesis, relabelling: Sequence[int] | None) -> Board:
+    """Its table, as the latest reading orders the cells."""
     grid, board = held.history.setup.game.grid, held.board
-    names = held.frame.relabelling or range(len(grid.contents))
+    names = relabelling or range(len(grid.contents))
     return tuple(names[board[cell]] for cell in np.argsort(grid.turns()[held.frame.quarters]))

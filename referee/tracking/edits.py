@@ -161,6 +161,12 @@ def _on_a_tray(grid: Grid, layout: Sequence[int], gains: Floats) -> Iterator[Edi
                 if lifts + more and score - cost > -_HOPELESS:
                     yield edit(cost, lifts, (column, rest, more))
 
+    # A tile is taken out, and another put in its place.
+    filled = np.flatnonzero(layout)
+    cost = _LIFT + _ADD + math.log(max(len(filled), 1))
+    for cell in filled[gains[new, filled] - cost > -_HOPELESS].tolist():
+        yield Edit(((cell, new),), -cost, gains[new, cell], 2)
+
     # Two columns change places, and either may still be in the hand.
     scores = {(c, stack): refills(c, stack) for c in range(grid.columns) for stack in {*stacks, ()}}
     for one, other in combinations(range(grid.columns), 2):

@@ -26,7 +26,7 @@ def test_clear_photos_from_a_tripod_show_any_meddling(game, seed):
     for frame in range(1, 25):
         before, board = board, meddled(grid, board, random)
         table.see(photo_of(grid, board, before=before), frame)
-        assert table.seen == tuple(board[cell] for cell in table.turn)
+        assert table.seen == board
 
 
 def test_a_hidden_cell_keeps_its_piece():
@@ -59,3 +59,16 @@ def test_a_piece_that_was_undone_is_seen_until_it_is_lifted():
     assert (players.accepted, shown(players)) == ("2.../..../..../....", "2.../.7../..../....")
     players.photo("b3=.")
     assert shown(players) == players.accepted
+
+
+@pytest.mark.parametrize("sure", [0.6, 0.8, 0.95, 0.9995])
+def test_sides_keep_their_names_when_views_name_them_the_other_way_round(sure):
+    grid, table = GAMES.grid("quadroplace"), Driven(Settings("quadroplace"))
+    board = [0] * grid.size
+    board[0], board[7], board[20], board[56], board[63] = 1, 1, 2, 2, 1
+    table.see(photo_of(grid, board), 0)
+    for frame, swapped in enumerate([True, True, False, True, False], 1):
+        sides = {c: 3 - s if swapped else s for c, s in enumerate(board) if s}
+        cells = {c: ({side: sure, 3 - side: 1 - sure}, 1) for c, side in sides.items()}
+        table.see(photo_of(grid, board, before=board, cells=cells), frame)
+        assert table.seen == tuple(board)

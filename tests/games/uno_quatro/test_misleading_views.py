@@ -148,3 +148,9 @@ def test_a_pass_that_nobody_taps_gives_no_wrong_winner(players, passed_at):
     if game.table.question:
         game.said += game.table.answer(f"Player {movers[-1]}")
     assert [said.fields["player"] for said in game.said if said.name == "won"] == [movers[-1]]
+
+
+def test_a_tile_that_is_replaced_beneath_others_is_a_fault():
+    game = Game("r2/r4 . g1/b4 r0 g2")
+    assert game.show("r2/r4 . g1/y5 r0 g2") == ["illegal"]
+    assert game.fields("illegal", "kind", "cells") == ("replaced", ["a1"])
