@@ -16,14 +16,12 @@ from training.render.chance import Rng, chance, colour, household_colour, pick
 from training.render.counters import CounterSet
 from training.render.game_set import GameSet
 from training.render.meshes import Array
-from training.render.quarto import QuartoSet
 from training.render.scene import FIRST_PIECE, HAND, SURROUNDINGS, Solid, Texture
 from training.render.slotted_tray import SlottedTraySet
 from training.render.tabletop import Shot, Tabletop
 from training.render.tray import TraySet, boxed_tile
 
-TRAYS, COUNTERS, STANDING = "tray-series", "counter-series", "quarto-series"
-KINDS = TRAYS, COUNTERS, STANDING
+KINDS = TRAYS, COUNTERS = "tray-series", "counter-series"
 PICTURES = 4
 """In each series."""
 _SIZE = 352, 304
@@ -43,12 +41,9 @@ class Series:
     pieces: Array
     """Shape (pictures, cells): 0 if empty. Pieces that look alike have the same number."""
     under_hand: Array
-    body_seen: Array
 
 
 def _random_set(kind: str, rng: Rng) -> GameSet:
-    if kind == STANDING:
-        return QuartoSet(rng)
     if kind == COUNTERS:
         return CounterSet(rng, dished=chance(rng, 0.12), tall=chance(rng, 0.3))
     if chance(rng, 0.3):
@@ -66,7 +61,7 @@ def _random_set(kind: str, rng: Rng) -> GameSet:
 def _any_piece(rng: Rng, game_set: GameSet) -> int:
     if game_set.game == "uno-quatro":
         return boxed_tile(rng)
-    return int(rng.integers(1, 3 if game_set.game == "quadroplace" else 17))
+    return int(rng.integers(1, 3))
 
 
 def _played_on(rng: Rng, game_set: GameSet, board: Board) -> Board:
@@ -147,7 +142,6 @@ def save(folder: Path, kind: str, seeds: range) -> None:
             "corners": [shot.corners.tolist() for shot in shots],
             "pieces": [[_likeness(game_set, held) for held in shot.board] for shot in shots],
             "under_hand": [shot.under_hand.tolist() for shot in shots],
-            "body_seen": [shot.body_seen.tolist() for shot in shots],
         }
         full_colour = cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444
         images = np.vstack([shot.image for shot in shots])

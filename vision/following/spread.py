@@ -6,8 +6,8 @@ from foureyes.calibration.pose import Points, cell_centres
 from foureyes.engine.grid import Grid
 from foureyes.vision.reading.changes import Looks
 
-# The odds of a piece's coming or going beside a change that is none; and of a tile's coming to where
-# it would rest, if that place alone has changed. Both are beside the odds in training.
+# The odds of a piece's coming or going beside a change that is none; and of a tile's coming to
+# where it would rest, if that place alone has changed. Both are beside the odds in training.
 _IN_A_CROWD, _ALONE = 0.02, 30.0
 # Between these chances of a change, a cell goes from quiet to stirred.
 _CHANGED = 0.15, 0.85
