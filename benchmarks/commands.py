@@ -62,7 +62,7 @@ def prepare(folder: Path) -> None:
         shutil.copy(photo, folder / f"photos/{index}.jpg")
     positions = (played("quarto", 7 + seed % 5, seed) for seed in range(_MANY_POSITIONS))
     lines = [json.dumps({"board": each.board, "hand": each.hand}) for each in positions]
-    for turns in (20, 2000):
+    for turns in (20, 200, 2000):
         (folder / f"{turns}.txt").write_text(long_game(turns))
     (folder / "batch.jsonl").write_text("\n".join(lines))
     command(folder, "replay", DEMO, "--save")()
@@ -110,9 +110,9 @@ def commands(folder: Path) -> Rows:
     for turns in (20, 2000):
         yield f"replay, {turns} written moves", run("replay", f"{turns}.txt")
         yield f"games --export, {turns} written moves", run("games", "--export", f"{turns}.txt")
-        for kind in ("html", "gif"):
-            shared = run("share", f"{turns}.txt", "--output", f"shared.{kind}")
-            yield f"share as {kind}, {turns} written moves", shared
+    for kind, turns in (("html", 20), ("html", 2000), ("gif", 20), ("gif", 200)):
+        shared = run("share", f"{turns}.txt", "--output", f"shared.{kind}")
+        yield f"share as {kind}, {turns} written moves", shared
     yield "watch, 10 photos", run("watch", "--camera", DEMO, "--no-browser", data="watched")
     for label, data in (("1 stored game", "one"), ("2,000 stored games", "many")):
         yield f"games, {label}", run("games", data=data)
@@ -142,7 +142,7 @@ def calls(folder: Path) -> Rows:
     yield "replay(), a record", partial(foureyes.replay, folder / RECORD)
     for game, moves in (("quarto", 5), ("uno-quatro", 30), ("quadroplace", 200)):
         yield f"Position, {moves} random turns of {game}", partial(played, game, moves)
-        yield f"Position.solve() after them, {game}", played(game, moves).solve
+        yield f"Position.solve(), after 5 turns of {game}", played(game, 5).solve
     for game, photos, cell in (("quarto", DEMO, "b2"), ("uno-quatro", TRAY_DEMO, "g1")):
         yield f"Referee.see(), 9 photos of {game}", partial(fed, photos)
         yield (
