@@ -9,8 +9,17 @@ from foureyes.engine.errors import InputError
 from foureyes.engine.game import NumberedGame
 from foureyes.engine.grid import EMPTY, Board
 from foureyes.referee.game import Act, Game, MissedCall
-from foureyes.referee.history import BACK, SET, START, Deed, History, Ply, Setup, Time
 from foureyes.referee.protocol import Action, Games, Referee
+from foureyes.referee.tracking.history import (
+    BACK,
+    SET,
+    START,
+    History,
+    Occurrence,
+    Ply,
+    Setup,
+    Time,
+)
 
 Doubts = Callable[[int], tuple[bool, bool]]
 """From a ply's index to its act's `guessed` and `unsure`."""
@@ -29,7 +38,7 @@ def acts_of(
         stands = ply in standing
         is_move = stands and bool(ply.mover)
         count += is_move
-        guessed, unsure = doubts(index) if doubts else (ply.deed.guessed, False)
+        guessed, unsure = doubts(index) if doubts else (ply.occurrence.guessed, False)
         number = count if is_move else None
         acts.append(
             structs.replace(act, number=number, stands=stands, guessed=guessed, unsure=unsure)
@@ -63,7 +72,7 @@ def history_of(games: Games, game: Game, *, closing: bool = True) -> History:
     try:
         for act in game.acts:
             if closing or not act.closing:
-                history = with_deed(history, _deed(game, act), game.contents(act.board))
+                history = with_occurrence(history, _occurrence(game, act), game.contents(act.board))
     except (LookupError, TypeError, ValueError) as error:
         raise InputError(f"its moves do not spell a game ({error})") from None
     return history
@@ -74,18 +83,20 @@ def referee_of(games: Games, game: Game) -> Referee:
     return history_of(games, game).referee
 
 
-def with_deed(history: History, deed: Deed, board: Board | None = None) -> History:
-    """With a deed whose layout is not known. It leaves `board`, or else what the rules give.
+def with_occurrence(
+    history: History, occurrence: Occurrence, board: Board | None = None
+) -> History:
+    """With an occurrence whose layout is not known. It leaves `board`, or else what the rules give.
 
     Each piece on that board is one that stayed, one that was lifted, or a new one.
     """
-    if deed.action.name == BACK:
-        return history.back(deed.count, deed.time)
+    if occurrence.action.name == BACK:
+        return history.back(occurrence.count, occurrence.time)
     if board is None:
-        referee, clock = history.referee, deed.time.clock
-        if deed.credited:
-            referee = referee.play(Action("turn", deed.credited), clock)[0]
-        board = referee.play(deed.action, clock)[0].board
+        referee, clock = history.referee, occurrence.time.clock
+        if occurrence.credited:
+            referee = referee.play(Action("turn", occurrence.credited), clock)[0]
+        board = referee.play(occurrence.action, clock)[0].board
     names, arrived = list(history.names), 0
     layout = list(history.layout) if history.plies else [0] * len(board)
     changed = [cell for cell, piece in enumerate(layout) if names[piece] != board[cell]]
@@ -96,10 +107,10 @@ def with_deed(history: History, deed: Deed, board: Board | None = None) -> Histo
             lifted.remove(layout[cell])
         elif board[cell]:
             layout[cell] = len(names)
-            arrived = len(names) if board[cell] == deed.action.piece else arrived
+            arrived = len(names) if board[cell] == occurrence.action.piece else arrived
             names.append(board[cell])
     return replace(history, names=tuple(names)).then(
-        replace(deed, layout=tuple(layout), piece=arrived)
+        replace(occurrence, layout=tuple(layout), piece=arrived)
     )
 
 
@@ -107,8 +118,10 @@ def before_clearing(history: History) -> History:
     """Pieces that are cleared away one by one look like take-backs, and would hide a missed win."""
     plies = history.plies
     last_move = max((n for n, ply in enumerate(plies) if ply.mover), default=len(plies))
-    lifts = (n for n, ply in enumerate(plies) if n > last_move and ply.deed.count)
-    first = next((n for n in lifts if plies[n].deed.layout != plies[n - 1].deed.layout), 0)
+    lifts = (n for n, ply in enumerate(plies) if n > last_move and ply.occurrence.count)
+    first = next(
+        (n for n in lifts if plies[n].occurrence.layout != plies[n - 1].occurrence.layout), 0
+    )
     return (
         replace(history, plies=plies[:first])
         if first and plies[first - 1].referee.callable
@@ -119,17 +132,17 @@ def before_clearing(history: History) -> History:
 def _standing(history: History) -> list[Ply]:
     plies: list[Ply] = []
     for ply in history.plies:
-        while ply.deed.count and plies[-1].previous is not ply.previous:
+        while ply.occurrence.count and plies[-1].previous is not ply.previous:
             plies.pop()
-        if not ply.deed.count:
+        if not ply.occurrence.count:
             plies.append(ply)
     return plies
 
 
 def _act(history: History, ply: Ply) -> Act:
-    deed, grid = ply.deed, history.setup.game.grid
-    action, time = deed.action, deed.time
-    content = history.names[deed.piece] if deed.piece else action.piece
+    occurrence, grid = ply.occurrence, history.setup.game.grid
+    action, time = occurrence.action, occurrence.time
+    content = history.names[occurrence.piece] if occurrence.piece else action.piece
     piece = None if content is None else grid.contents[content]
     cells = tuple(map(grid.cell_name, action.cells))
     what = f"{piece}@{'-'.join(cells)}" if piece else "-".join(cells)
@@ -146,18 +159,18 @@ def _act(history: History, ply: Ply) -> Act:
         seconds=time.seconds,
         clock=time.clock,
         view=time.spell,
-        follows=deed.follows,
-        credited=deed.credited,
-        undoes=deed.count,
-        side=deed.side,
+        follows=occurrence.follows,
+        credited=occurrence.credited,
+        undoes=occurrence.count,
+        side=occurrence.side,
         events=ply.events,
     )
 
 
-def _deed(game: Game, act: Act) -> Deed:
+def _occurrence(game: Game, act: Act) -> Occurrence:
     grid = game.grid
     piece = None if act.piece is None else grid.contents.index(act.piece)
-    return Deed(
+    return Occurrence(
         Action(act.action, act.player, tuple(map(grid.parse_cell, act.cells)), piece),
         Time(act.frame, act.seconds, act.clock, act.view),
         (),

@@ -17,13 +17,22 @@ from foureyes.engine.errors import InputError, NotationError
 from foureyes.engine.game import NumberedGame
 from foureyes.engine.grid import EMPTY
 from foureyes.engine.typed import tidy
-from foureyes.referee.account import acts_of, game_of, history_of, with_deed
-from foureyes.referee.announcer import stamped
+from foureyes.referee.account import acts_of, game_of, history_of, with_occurrence
+from foureyes.referee.announcing.announcer import stamped
+from foureyes.referee.announcing.naming import checked_names
 from foureyes.referee.events import Event, differing, illegal
 from foureyes.referee.game import Act, Game
-from foureyes.referee.history import BACK, SET, START, Deed, History, Setup, Time, settled
-from foureyes.referee.naming import checked_names
 from foureyes.referee.protocol import Action, Games, Settings
+from foureyes.referee.tracking.history import (
+    BACK,
+    SET,
+    START,
+    History,
+    Occurrence,
+    Setup,
+    Time,
+    settled,
+)
 
 SUFFIX = ".txt"
 FORMAT, VERSION = "foureyes-game", 2
@@ -187,8 +196,8 @@ class _Reader:
         board, grid = list(self.history.referee.board), self.history.setup.game.grid
         for piece, _, cell in (each.partition("@") for each in pieces.split("+")):
             board[grid.parse_cell(cell)] = self._content(piece)
-        deed = Deed(Action(SET), self._time, (), follows=True)
-        self.history = with_deed(self.history, deed, tuple(board))
+        occurrence = Occurrence(Action(SET), self._time, (), follows=True)
+        self.history = with_occurrence(self.history, occurrence, tuple(board))
 
     def _play(self, name: str, move: re.Match[str]) -> None:
         before, setup = self.history.referee, self.history.setup
@@ -202,8 +211,8 @@ class _Reader:
         follows = name in before.finishing or (due is not None and due.name == name)
         credited = player if cells and player != before.player and not follows else None
         try:
-            deed = Deed(action, self._time, (), follows=follows, credited=credited)
-            self.history = with_deed(self.history, deed)
+            occurrence = Occurrence(action, self._time, (), follows=follows, credited=credited)
+            self.history = with_occurrence(self.history, occurrence)
         except InputError:
             raise
         except (LookupError, TypeError, ValueError):
@@ -246,7 +255,8 @@ def _spelt(games: Games, game: Game, acts: Sequence[Act]) -> list[str] | None:
             ]
             names = game.grid.cell_name
             if coming == [
-                (p.deed.action.name, (*map(names, p.deed.action.cells),), False) for p in due
+                (p.occurrence.action.name, (*map(names, p.occurrence.action.cells),), False)
+                for p in due
             ]:
                 reader.settle()
                 del waiting[: len(due)]
@@ -311,7 +321,7 @@ def _begun(games: Games, headings: dict[str, str], given: Settings) -> History:
         game, replace(settings, names=checked_names(names)), games.referee(game.grid.game)
     )
     board = game.parse_board(headings["board"]) if "board" in headings else game.grid.empty_board
-    return with_deed(History(setup, (EMPTY,)), Deed(Action(START), Time(), ()), board)
+    return with_occurrence(History(setup, (EMPTY,)), Occurrence(Action(START), Time(), ()), board)
 
 
 def _date(text: str | None) -> datetime | None:

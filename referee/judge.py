@@ -12,21 +12,21 @@ from foureyes.engine.errors import InputError
 from foureyes.engine.grid import EMPTY, Grid
 from foureyes.engine.observation import Observation
 from foureyes.engine.wording import phrase, who
-from foureyes.referee import revision
 from foureyes.referee.account import acts_of, before_clearing, game_of, history_of
-from foureyes.referee.announcer import Announcer, Odds, stamped, witnessed
-from foureyes.referee.ending import ending, real_faults
+from foureyes.referee.announcing.announcer import Announcer, Odds, stamped, witnessed
+from foureyes.referee.announcing.ending import ending, real_faults
+from foureyes.referee.announcing.questions import Choice
+from foureyes.referee.announcing.unexplained import Unexplained
 from foureyes.referee.events import RESULTS, Event, asked, cell_names, cells_at, differing, event
 from foureyes.referee.faults import JUMBLED
 from foureyes.referee.game import Act, Game
-from foureyes.referee.history import History, Ply, Setup, Time
-from foureyes.referee.hypothesis import LEFT_OVER, Hypothesis
 from foureyes.referee.priors import ANOTHER_MOVE, LIKELY, RESULT
 from foureyes.referee.protocol import UNDER_WAY, Action, Claim, Fault, Games, Question, Settings
-from foureyes.referee.questions import Choice
 from foureyes.referee.restoring import answer_of, doubts_in, tracker_for
-from foureyes.referee.tracker import Tracker
-from foureyes.referee.unexplained import Unexplained
+from foureyes.referee.tracking import revision
+from foureyes.referee.tracking.history import History, Ply, Setup, Time
+from foureyes.referee.tracking.hypothesis import LEFT_OVER, Hypothesis
+from foureyes.referee.tracking.tracker import Tracker
 
 # Seconds of video for which a strange board must stand, unless it is seen twice. One bad picture
 # must not cost the game.
@@ -79,7 +79,7 @@ class Judge:
         """Goes on from an accepted game, as it was before it was ended."""
         history = history_of(games, game, closing=False)
         judge = cls(tracker_for(game, history, time, quarters), history)
-        withheld = history.referee.due(history.last.deed.time.clock) is not None
+        withheld = history.referee.due(history.last.occurrence.time.clock) is not None
         judge._unproven = game.guessed or withheld or game.question is not None
         judge._seen, judge._old_faults = time, game.faults
         if game.faults and game.faults[-1].name == "illegal":
@@ -127,12 +127,12 @@ class Judge:
 
     @property
     def began(self) -> Time:
-        return self.tracker.beam[0].history.plies[0].deed.time
+        return self.tracker.beam[0].history.plies[0].occurrence.time
 
     @property
     def quarters(self) -> int:
         """How the latest reading is turned from the game's board."""
-        return self.odds.chosen.frame.quarters
+        return self.odds.chosen.orientation.quarters
 
     @property
     def turn(self) -> tuple[int, ...]:
@@ -165,9 +165,9 @@ class Judge:
                 ply = told.plies[index]
                 if ply.results:
                     return disputed, False
-                settled = index < odds.shared and not ply.deed.piece
+                settled = index < odds.shared and not ply.occurrence.piece
                 same = None if settled else indices.get(ply.tally.key)
-                return (ply.deed.guessed, False) if same is None else odds.doubts(same)
+                return (ply.occurrence.guessed, False) if same is None else odds.doubts(same)
 
             game = game_of(told, acts_of(told, doubts, self._acts))
             self._account = self._with_doubts(structs.replace(game, guessed=disputed and game.over))
@@ -243,7 +243,7 @@ class Judge:
         return Judge(following)
 
     def act(self, action: Action, time: Time) -> None:
-        self.tracker.act(action, time, self.odds.chosen.frame)
+        self.tracker.act(action, time, self.odds.chosen.orientation)
         self._unproven &= action.name != "credit"
         self.speak(time)
 
@@ -255,9 +255,9 @@ class Judge:
     def answer(self, answer: Action | Claim, time: Time) -> None:
         denied = isinstance(answer, Action) and answer.name == "not_won"
         if isinstance(answer, Claim):
-            self.tracker.tell(answer, time, self.odds.chosen.frame)
+            self.tracker.tell(answer, time, self.odds.chosen.orientation)
         else:
-            self.tracker.act(answer, time, self.odds.chosen.frame)
+            self.tracker.act(answer, time, self.odds.chosen.orientation)
         self.announcer.answered()
         if self._unproven and denied:
             self._say(self._ask_who_moved(), time)
@@ -266,7 +266,7 @@ class Judge:
         self.speak(time)
 
     def tap(self, cell: int, content: int, time: Time) -> None:
-        self.tracker.tap(cell, content, time, self.odds.chosen.frame)
+        self.tracker.tap(cell, content, time, self.odds.chosen.orientation)
         self._unproven = False
         self.speak(time)
 
@@ -338,8 +338,8 @@ class Judge:
         if whole:
             before, game = whole.chosen, chosen.history.first_game
             lifted = sum(map(bool, chosen.physical)) < sum(map(bool, before.physical))
-            since = before.history.last.deed.time.spell
-            played_on = any(ply.mover and ply.deed.time.spell > since for ply in game.plies)
+            since = before.history.last.occurrence.time.spell
+            played_on = any(ply.mover and ply.occurrence.time.spell > since for ply in game.plies)
             ruled = game.outcome != before.history.outcome
             if (lifted or game is not chosen.history) and not (played_on or ruled):
                 return
@@ -390,7 +390,10 @@ class Judge:
 
     def _ask_who_moved(self) -> list[Event]:
         for move in self.told.moves()[-1:]:
-            cells, empty = move.deed.action.cells[:1], np.arange(len(self.grid.contents)) == EMPTY
+            cells, empty = (
+                move.occurrence.action.cells[:1],
+                np.arange(len(self.grid.contents)) == EMPTY,
+            )
             options: dict[str, Action | Claim]
             options = {who(p): Action("credit", p, cells) for p in range(1, self.players + 1)}
             options[phrase("Nobody")] = Claim(cells, empty)
@@ -406,7 +409,11 @@ class Judge:
     def _strangeness(self) -> str | None:
         chosen = self.odds.chosen
         starts = [chosen.history.plies[index] for index in chosen.history.starts[1:]]
-        if starts and not chosen.history.first_game.referee.over and not any(starts[0].deed.layout):
+        if (
+            starts
+            and not chosen.history.first_game.referee.over
+            and not any(starts[0].occurrence.layout)
+        ):
             return phrase("The board has been cleared. Play on to begin a new game.")
         if starts or (chosen.fault and chosen.fault.kind == JUMBLED):
             return (
@@ -443,7 +450,7 @@ class Judge:
         """Says once what is unclear about a game that has been joined."""
         chosen, setup = self.odds.chosen, self.told.setup
         self.notice = self._left_over()
-        if not any(self.told.plies[0].deed.layout):
+        if not any(self.told.plies[0].occurrence.layout):
             return
         faint = np.where(chosen.physical, 1, -1) * self.tracker.evidence.presence < ANOTHER_MOVE / 2
         cells = np.flatnonzero(faint).tolist()

@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from foureyes.engine.grid import Grid
-from foureyes.referee import joining
-from foureyes.referee.announcer import Odds
+from foureyes.referee.announcing.announcer import Odds
+from foureyes.referee.announcing.questions import marginals
 from foureyes.referee.game import Game, Meaning
-from foureyes.referee.history import History, Time
-from foureyes.referee.hypothesis import Frame
 from foureyes.referee.priors import RESULT
 from foureyes.referee.protocol import Action, Claim
-from foureyes.referee.questions import marginals
-from foureyes.referee.tracker import Tracker
+from foureyes.referee.tracking import joining
+from foureyes.referee.tracking.history import History, Time
+from foureyes.referee.tracking.hypothesis import Orientation
+from foureyes.referee.tracking.tracker import Tracker
 
 # The least chance that is kept for a piece, and how many of the likeliest.
 _LEAST, _MOST_KEPT = 0.0002, 6
@@ -41,13 +41,15 @@ def tracker_for(game: Game, history: History, time: Time, quarters: int) -> Trac
     grid = game.grid
     vouched = [*map(grid.parse_cell, game.vouched)]
     held, evidence = joining.as_recorded(history, vouched, time)
-    looks = np.where(held.looks < 0, -_RULED_OUT, 0.0)
+    log_likelihoods = np.where(held.log_likelihoods < 0, -_RULED_OUT, 0.0)
     for name, chances in game.doubts.items():
         if piece := history.layout[grid.parse_cell(name)]:
-            looks[piece] = -_RULED_OUT
+            log_likelihoods[piece] = -_RULED_OUT
             for mark, chance in chances.items():
-                looks[piece, grid.contents.index(mark) - 1] = np.log(chance / max(chances.values()))
-    held = replace(held, looks=looks, frame=Frame(quarters))
+                log_likelihoods[piece, grid.contents.index(mark) - 1] = np.log(
+                    chance / max(chances.values())
+                )
+    held = replace(held, log_likelihoods=log_likelihoods, orientation=Orientation(quarters))
     tracker = Tracker(held, evidence)
     tracker.pins.add(vouched)
     tracker.collapse(held, time)

@@ -6,13 +6,13 @@ from msgspec import Meta
 
 from foureyes.engine.grid import EMPTY
 from foureyes.engine.wording import phrase
+from foureyes.referee.announcing.naming import Naming
+from foureyes.referee.announcing.questions import marginals
 from foureyes.referee.evening import SEATS, person, person_in
 from foureyes.referee.events import RESULTS, as_a_guess, cell_names
 from foureyes.referee.game import Game
 from foureyes.referee.judge import Judge
-from foureyes.referee.naming import Naming
 from foureyes.referee.priors import CERTAIN
-from foureyes.referee.questions import marginals
 
 if TYPE_CHECKING:
     from foureyes.referee.table import Table

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from foureyes.referee.announcing.naming import Naming
+from foureyes.referee.announcing.places import Places
 from foureyes.referee.events import Event, ended, event, with_doubts
 from foureyes.referee.game import Act, Game, Viewpoint
-from foureyes.referee.naming import Naming
-from foureyes.referee.places import Places
 
 
 def naming_of(game: Game) -> Naming:

@@ -13,19 +13,19 @@ from foureyes.engine.grid import EMPTY, Board
 from foureyes.engine.observation import Observation
 from foureyes.engine.wording import phrase, who
 from foureyes.referee import inputs, story
-from foureyes.referee.announcer import stamped
+from foureyes.referee.announcing.announcer import stamped
+from foureyes.referee.announcing.naming import Naming, checked_names
+from foureyes.referee.announcing.obstruction import Obstruction
+from foureyes.referee.announcing.places import Places, seen_from
 from foureyes.referee.evening import SEATS, Evening
 from foureyes.referee.events import Event, cell_names, event
 from foureyes.referee.game import End, Game, Meaning, OpenQuestion, Option, Point, Viewpoint
-from foureyes.referee.history import Setup, Time, settled
 from foureyes.referee.inputs import Arrangement, Begin, Input
 from foureyes.referee.judge import Judge
-from foureyes.referee.naming import Naming, checked_names
-from foureyes.referee.obstruction import Obstruction
-from foureyes.referee.places import Places, seen_from
 from foureyes.referee.protocol import Action, Games, Question, Referee, Settings
 from foureyes.referee.restoring import answer_of, meaning_of
 from foureyes.referee.state import state_of
+from foureyes.referee.tracking.history import Setup, Time, settled
 
 # "Quarto!" is often said with the hand still on the piece. Such a call waits this many seconds
 # for the board to settle.

@@ -10,7 +10,7 @@ from foureyes.engine.wording import counted, listed
 from foureyes.games.registry import GAMES
 from foureyes.referee import game_text
 from foureyes.referee.game import Game
-from foureyes.referee.history import SET
+from foureyes.referee.tracking.history import SET
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,7 @@ def review(
 
 def _review(stored: "Stored", seconds: float | None, as_json: bool) -> None:
     from foureyes.referee.account import referee_of
-    from foureyes.referee.naming import Naming
+    from foureyes.referee.announcing.naming import Naming
     from foureyes.referee.story import last_word
 
     game, naming = GAMES.on(stored.game.grid), Naming(stored.game.names)

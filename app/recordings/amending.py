@@ -14,6 +14,7 @@ from foureyes.recordings.log import Change, Entry, Log
 from foureyes.recordings.log_file import InPlayError
 from foureyes.recordings.scribe import Scribe
 from foureyes.recordings.stored import Stored
+from foureyes.referee.announcing.naming import checked_names
 from foureyes.referee.inputs import (
     Answer,
     Begin,
@@ -25,7 +26,6 @@ from foureyes.referee.inputs import (
     NamePlayers,
     Undo,
 )
-from foureyes.referee.naming import checked_names
 from foureyes.referee.table import Table
 
 

@@ -16,7 +16,7 @@ from msgspec import UNSET, Raw, Struct, UnsetType
 from foureyes.recordings.folders import replace_file
 from foureyes.recordings.log import DAMAGE, FORMAT, VERSION, RecordError, Source, encode
 from foureyes.recordings.reading import contents, lines_of, read_record
-from foureyes.referee.naming import Naming
+from foureyes.referee.announcing.naming import Naming
 from foureyes.referee.protocol import Settings
 
 COLUMNS = (

@@ -33,13 +33,13 @@ from foureyes.recordings.log import (
 )
 from foureyes.recordings.reading import Line, Record, contents, json_object, lines_of
 from foureyes.referee import inputs
-from foureyes.referee.account import acts_of, before_clearing, game_of, with_deed
+from foureyes.referee.account import acts_of, before_clearing, game_of, with_occurrence
 from foureyes.referee.evening import SEATS, Evening, person
 from foureyes.referee.events import RESULTS, Event
 from foureyes.referee.game import Game, Meaning, Photo, contents_of
-from foureyes.referee.history import SET, START, Deed, History, Setup, Time, settled
 from foureyes.referee.inputs import Arrangement, Begin, Input
 from foureyes.referee.protocol import Action, Settings
+from foureyes.referee.tracking.history import SET, START, History, Occurrence, Setup, Time, settled
 
 RECORDING, LAST_RECORDING = "foureyes-recording", 2
 SCRIPT, ALBUM = "recording.jsonl", "album.jsonl"
@@ -108,24 +108,24 @@ def _started(path: Path) -> datetime:
 
 
 def _game_in(lines: Sequence[Fields]) -> tuple[Game, Arrangement]:
-    first, deeds, latest = lines[0], list[Fields](), dict[str, Any]()
+    first, occurrences, latest = lines[0], list[Fields](), dict[str, Any]()
     for line in lines:
         latest |= {key: line[key] for key in ("names", "evening", "hosting") if key in line}
         match line["do"]:
             case "revise":
-                deeds[line["keep"] :] = line["lines"]
+                occurrences[line["keep"] :] = line["lines"]
             case "rename":
                 latest["next"] = line.get("next")
             case "vouch":
                 latest["vouched"] = {str(c): bool(held) for c, held in line["cells"].items()}
             case "start" | "play" | "follow" | "back" | "correct":
-                deeds.append(line)
+                occurrences.append(line)
     grid = replace(GAMES.grid(first["game"]), rows=first["rows"], columns=first["columns"])
     rules = GAMES.on(grid)
     settings = settled(rules, _settings(first | {"names": latest["names"]}))
     history = History(Setup(rules, settings, GAMES.referee(grid.game)), (EMPTY,))
     said = [each for line in lines for each in line["events"]]
-    for line in _in_todays_actions(deeds):
+    for line in _in_todays_actions(occurrences):
         history = _redone(history, line, _time_of(line, len(history.plies), said), first["version"])
     closing = lines[-1]["events"] if lines[-1]["do"] == "finish" else []
     game, players = _with_ending(history, said, closing), settings.players or 0
@@ -158,10 +158,10 @@ def _evening(fields: Mapping[str, Any], names: Sequence[str], computer: Fields) 
     )
 
 
-def _in_todays_actions(deeds: Sequence[Fields]) -> list[Fields]:
+def _in_todays_actions(occurrences: Sequence[Fields]) -> list[Fields]:
     """In version 1, an UNO Quatro tile could be named anew when its swap or push was seen."""
     lines: list[Fields] = []
-    for line in map(dict, deeds):
+    for line in map(dict, occurrences):
         action = line.get("action")
         if action == "push_down" or (action == "swap" and line["piece"]):
             drop = next(each for each in reversed(lines) if each.get("action") == "drop")
@@ -185,7 +185,9 @@ def _redone(history: History, line: Fields, time: Time, version: int) -> History
     grid = history.setup.game.grid
     if line["do"] == "start":
         empty = replace(history, plies=())
-        return with_deed(empty, Deed(Action(START), time, ()), contents_of(grid, line["board"]))
+        return with_occurrence(
+            empty, Occurrence(Action(START), time, ()), contents_of(grid, line["board"])
+        )
     if line["do"] in ("play", "follow"):
         return _played(history, line, time)
     board = contents_of(grid, line["board"])
@@ -213,13 +215,15 @@ def _played(history: History, line: Fields, time: Time) -> History:
         column = slice(cells[0] % grid.columns, None, grid.columns)
         board[column] = sorted(board[column], key=bool)
         return _set(history, tuple(board), time)
-    deed = Deed(action, time, (), follows=line["do"] == "follow", credited=line.get("credited"))
-    for credited in (deed.credited, *range(1, (history.setup.settings.players or 0) + 1)):
+    occurrence = Occurrence(
+        action, time, (), follows=line["do"] == "follow", credited=line.get("credited")
+    )
+    for credited in (occurrence.credited, *range(1, (history.setup.settings.players or 0) + 1)):
         with suppress(InputError):
-            done = with_deed(history, replace(deed, credited=credited))
+            done = with_occurrence(history, replace(occurrence, credited=credited))
             if name != "place" or done.referee.board[cells[0]] == piece:
                 return done
-    if piece is None and not deed.follows:
+    if piece is None and not occurrence.follows:
         raise InputError(f"{name} cannot be done there")
     for cell in cells[:-1] if piece else ():
         board[cell] = EMPTY
@@ -229,7 +233,7 @@ def _played(history: History, line: Fields, time: Time) -> History:
 
 
 def _set(history: History, board: Board, time: Time) -> History:
-    return with_deed(history, Deed(Action(SET), time, (), follows=True), board)
+    return with_occurrence(history, Occurrence(Action(SET), time, (), follows=True), board)
 
 
 def _with_ending(history: History, said: Sequence[Event], closing: Sequence[Event]) -> Game:
@@ -239,7 +243,9 @@ def _with_ending(history: History, said: Sequence[Event], closing: Sequence[Even
     if closing:
         history = before_clearing(history)
         count = len(history.plies)
-        time = replace(history.last.deed.time, frame=closing[-1].frame, seconds=closing[-1].seconds)
+        time = replace(
+            history.last.occurrence.time, frame=closing[-1].frame, seconds=closing[-1].seconds
+        )
         if len(closing) > 1 or closing[-1].fields["winner"]:
             history = history.settled(time)
             count = len(history.plies)

@@ -7,8 +7,8 @@ from msgspec import structs
 
 from foureyes.calibration.pose import BoardPose, cell_centres
 from foureyes.engine.grid import Grid
+from foureyes.referee.announcing.places import Places, seen_from
 from foureyes.referee.game import Game, Photo
-from foureyes.referee.places import Places, seen_from
 
 _CELL_OUTLINE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 

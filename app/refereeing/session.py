@@ -29,7 +29,7 @@ from foureyes.recordings.recording import RecordingKeeper
 from foureyes.recordings.scribe import Scribe
 from foureyes.recordings.shots import Picker, Shot, Sight
 from foureyes.recordings.stored import Stored
-from foureyes.referee.announcer import stamped
+from foureyes.referee.announcing.announcer import stamped
 from foureyes.referee.evening import Evening
 from foureyes.referee.events import Event, event
 from foureyes.referee.game import Game

@@ -16,10 +16,10 @@ from foureyes.recordings import photos
 from foureyes.recordings.amending import Amendment
 from foureyes.recordings.stored import Stored
 from foureyes.referee.account import history_of
+from foureyes.referee.announcing.naming import Naming
+from foureyes.referee.announcing.places import Places
 from foureyes.referee.game import Game, Photo
 from foureyes.referee.inputs import Call, Credit, Undo
-from foureyes.referee.naming import Naming
-from foureyes.referee.places import Places
 from foureyes.sharing.marks import COLOURS, marks_of
 from foureyes.sharing.standings import people_in
 from foureyes.sharing.steps import Step, sentence_for, steps_of

@@ -11,7 +11,7 @@ from PIL import Image, ImageColor, ImageDraw
 from foureyes.engine.wording import joined
 from foureyes.games.registry import GAMES
 from foureyes.games.shapes import CELL
-from foureyes.referee.naming import Naming
+from foureyes.referee.announcing.naming import Naming
 from foureyes.sharing.drawing import coordinates, draw, font, in_the_font, rim_of
 from foureyes.sharing.marks import COLOURS, marks_of, ring
 from foureyes.sharing.photos import marked_photo

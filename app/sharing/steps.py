@@ -8,8 +8,8 @@ from foureyes.engine.wording import joined, phrase, who
 from foureyes.games.advice import ReviewedMove
 from foureyes.referee.events import as_a_guess
 from foureyes.referee.game import Act, Game, MissedCall, Photo
-from foureyes.referee.history import SET
 from foureyes.referee.story import events_of
+from foureyes.referee.tracking.history import SET
 
 # They steered play at the table, and add nothing afterwards. Missed calls go with their lines.
 _LEFT_OUT = frozenset(
@@ -115,5 +115,5 @@ def _cells(game: Game, names: Sequence[str]) -> tuple[int, ...]:
 
 
 def _lesson(mistake: ReviewedMove) -> str:
-    deed = phrase("{player} {move}.", player=who(mistake.player), move=mistake.move)
-    return joined([deed if mistake.cell is None else "", mistake.judgement, mistake.comment])
+    move = phrase("{player} {move}.", player=who(mistake.player), move=mistake.move)
+    return joined([move if mistake.cell is None else "", mistake.judgement, mistake.comment])

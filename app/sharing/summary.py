@@ -11,8 +11,8 @@ from foureyes.games.registry import GAMES
 from foureyes.games.shapes import Shape, Text
 from foureyes.languages import ENGLISH, language
 from foureyes.recordings.stored import Stored
+from foureyes.referee.announcing.naming import Naming
 from foureyes.referee.game import Game
-from foureyes.referee.naming import Naming
 from foureyes.sharing.standings import people_in
 from foureyes.sharing.steps import Step, steps_of
 

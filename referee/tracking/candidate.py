@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from foureyes.engine.errors import InputError
-from foureyes.referee.history import History, Layout
 from foureyes.referee.protocol import Action, Fault, Floats
+from foureyes.referee.tracking.history import History, Layout
 from foureyes.referee.tracking.proposals import Prospect
 
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import partial
 
 from foureyes.referee.faults import JUMBLED
-from foureyes.referee.history import History, Layout
-from foureyes.referee.hypothesis import LEFT_OVER, UNEXPLAINED, fault_on
 from foureyes.referee.priors import ALIKE, ANOTHER_MOVE, FAULT, SURPRISE
 from foureyes.referee.protocol import Fault
 from foureyes.referee.tracking.candidate import Candidate
+from foureyes.referee.tracking.history import History, Layout
+from foureyes.referee.tracking.hypothesis import LEFT_OVER, UNEXPLAINED, fault_on
 from foureyes.referee.tracking.proposals import Proposal, Prospect
 
 # In nats: the most that one movement of a hand costs, however many cells it changes.
@@ -41,7 +41,7 @@ def disturbance(prospect: Prospect, proposal: Proposal) -> Candidate | None:
     cost = ANOTHER_MOVE if mending else _cost(prospect, proposal, fault, arrivals)
     # By chance, a new piece seldom looks just like one that is there.
     twins = sum(name in parent.board for name in history.names[prospect.gains.new :])
-    cost += twins * math.log(parent.looks.shape[1]) / 2
+    cost += twins * math.log(parent.log_likelihoods.shape[1]) / 2
     limbo = -SURPRISE * (fault is UNEXPLAINED)
     return Candidate(prospect, partial(replace, history), layout, cost, fault, {}, limbo)
 

@@ -7,8 +7,6 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 from foureyes.referee.faults import JUMBLED
-from foureyes.referee.history import BACK, SET, START, Deed, History, Layout, filled
-from foureyes.referee.hypothesis import LEFT_OVER
 from foureyes.referee.priors import (
     ALIKE,
     ANOTHER_MOVE,
@@ -18,6 +16,8 @@ from foureyes.referee.priors import (
 )
 from foureyes.referee.protocol import Action, Clues, Floats, Step
 from foureyes.referee.tracking.candidate import Candidate
+from foureyes.referee.tracking.history import BACK, SET, START, History, Layout, Occurrence, filled
+from foureyes.referee.tracking.hypothesis import LEFT_OVER
 from foureyes.referee.tracking.proposals import Prospect
 
 # Of many moves that are seen together, every order is tried only for about the last this many.
@@ -76,15 +76,23 @@ class LegalPlay:
                 origins.append((back, fault is not None and (moves == 1 or not fault.kind), True))
         # Between two rounds the rules have a step of their own for it, which keeps the score.
         if parent.is_clearable and (referee.over or referee.takes_back):
-            deed = Deed(Action(START), time, (0,) * len(history.layout))
+            occurrence = Occurrence(Action(START), time, (0,) * len(history.layout))
             cost = ANOTHER_MOVE + (0 if referee.over else TAKE_BACK + ANOTHER_MOVE)
-            cleared = origin(partial(history.then, deed), deed.layout, cost, actions=(deed.action,))
+            cleared = origin(
+                partial(history.then, occurrence),
+                occurrence.layout,
+                cost,
+                actions=(occurrence.action,),
+            )
             origins.append((cleared, True, True))
         if fault and fault.kind:
             name = START if fault.kind == JUMBLED else SET
-            deed = Deed(Action(name), time, parent.physical, follows=name == SET)
+            occurrence = Occurrence(Action(name), time, parent.physical, follows=name == SET)
             played_over = origin(
-                partial(history.then, deed), deed.layout, TAKE_BACK, actions=(deed.action,)
+                partial(history.then, occurrence),
+                occurrence.layout,
+                TAKE_BACK,
+                actions=(occurrence.action,),
             )
             origins.append((played_over, True, False))
         return origins
@@ -169,8 +177,10 @@ class LegalPlay:
                 piece, cost = waiting, SURPRISE * self._is_overtaken(waiting, odds)
             elif standing and standing not in layout:
                 # Few sets hold a piece that looks just like the one that it has displaced.
-                looks = self.gains.chances(piece, cell)
-                cost += 2 * math.log1p(len(looks) * (looks @ self.parent.appearance[standing]))
+                log_likelihoods = self.gains.chances(piece, cell)
+                cost += 2 * math.log1p(
+                    len(log_likelihoods) * (log_likelihoods @ self.parent.appearance[standing])
+                )
             layout[cell] = piece
             odds = odds | {piece: self.gains.anything if step.odds is None else step.odds}
             naming += math.log(self.gains.chances(piece, cell) @ odds[piece] + 1e-300)
@@ -180,7 +190,7 @@ class LegalPlay:
 
     def _waiting_for(self, step: Step, cell: int) -> int:
         """The unplayed piece that a step to that cell would be the move of, or 0."""
-        new, physical = len(self.parent.looks), self.parent.physical
+        new, physical = len(self.parent.log_likelihoods), self.parent.physical
         for place in (cell, step.waits_on):
             if place is not None and (piece := physical[place]) in self._unplayed:
                 slack = 0 if place == cell else TAKE_BACK
@@ -200,20 +210,20 @@ class LegalPlay:
         history, first = node.history, len(self.parent.history.plies)
         # A piece that has been played before keeps its name, which earlier plies rest on.
         earlier = history.plies if piece < len(history.names) else ()
-        if step.arrives is not None and not any(piece in ply.deed.layout for ply in earlier):
+        if step.arrives is not None and not any(piece in ply.occurrence.layout for ply in earlier):
             names = [*history.names, 0][: max(piece + 1, len(history.names))]
             names[piece] = int((self.gains.chances(piece, step.arrives) * odds[piece]).argmax())
             history = replace(history, names=tuple(names))
         # Only the last of several moves can be told by its arm, and their order is a guess.
-        deeds = history.deeds(first)
+        occurrences = history.occurrences(first)
         together = Counter(self._unplayed.get(each) for each in odds)
         many = max(together.values(), default=0) > 2
-        if any(deed.side is not None for deed in deeds) or many:
-            guessed = [replace(deed, side=None, guessed=many) for deed in deeds]
+        if any(occurrence.side is not None for occurrence in occurrences) or many:
+            guessed = [replace(occurrence, side=None, guessed=many) for occurrence in occurrences]
             history = history.rewritten(first, guessed)
         side = self.evidence.side if not piece or self.gains.is_new(piece) else None
         return history.then(
-            Deed(step.action, self.time, layout, piece, side=side, follows=step.finishes)
+            Occurrence(step.action, self.time, layout, piece, side=side, follows=step.finishes)
         )
 
     @cached_property

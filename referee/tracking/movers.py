@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from foureyes.engine.errors import InputError
-from foureyes.referee.history import SET, START, Deed, History, Time
-from foureyes.referee.hypothesis import Hypothesis
-from foureyes.referee.likelihood import fitted, seat_score, seated
 from foureyes.referee.priors import ANOTHER_MOVE, MARGIN, SURPRISE, WIDTH
 from foureyes.referee.protocol import Action
+from foureyes.referee.tracking.history import SET, START, History, Occurrence, Time
+from foureyes.referee.tracking.hypothesis import Hypothesis
+from foureyes.referee.tracking.likelihood import fitted, seat_score, seated
 
 _Slip = tuple[Hypothesis, int, float]
 """A hypothesis, the ply before which a turn may have been miscounted, and the cost in nats."""
@@ -43,10 +43,10 @@ def _in_this_view(held: Hypothesis, time: Time) -> Iterator[_Slip]:
     follow may yet bear it out.
     """
     plies = held.history.plies
-    new = [i for i in range(1, len(plies)) if plies[i].deed.time.spell == time.spell]
+    new = [i for i in range(1, len(plies)) if plies[i].occurrence.time.spell == time.spell]
     # A board that is joined, or taken as it stands, may have gained any number of pieces.
-    afresh = [i for i in new if plies[i].deed.action.name in (START, SET)]
-    if afresh := [i for i in afresh if any(plies[i].deed.layout)]:
+    afresh = [i for i in new if plies[i].occurrence.action.name in (START, SET)]
+    if afresh := [i for i in afresh if any(plies[i].occurrence.layout)]:
         yield held, afresh[-1] + 1, ANOTHER_MOVE
     elif moves := [i for i in new if plies[i].mover]:
         yield held, moves[0], ANOTHER_MOVE if len(moves) > 2 else SURPRISE
@@ -55,7 +55,7 @@ def _in_this_view(held: Hypothesis, time: Time) -> Iterator[_Slip]:
 def _at_each_move(held: Hypothesis) -> Iterator[_Slip]:
     """Who has won hangs on every turn, and by the end all the arms have been seen."""
     for move in held.history.moves():
-        if move.deed.side is not None:
+        if move.occurrence.side is not None:
             yield held, held.history.plies.index(move), SURPRISE
 
 
@@ -67,23 +67,23 @@ def _seating_gain(history: History, at: int, skipped: int) -> float:
     before, players = history.plies[at - 1], _players(history)
     seats, seating = before.seats, before.seating
     for ply in history.plies[at:]:
-        if ply.deed.credited or ply.deed.action.name in ("turn", START):
+        if ply.occurrence.credited or ply.occurrence.action.name in ("turn", START):
             skipped = 0
-        if ply.mover and ply.deed.side is not None:
+        if ply.mover and ply.occurrence.side is not None:
             mover = (ply.mover + skipped - 1) % players + 1
-            seating += seat_score(seats, mover, ply.deed.side, fitted())
-            seats = seated(seats, mover, ply.deed.side)
+            seating += seat_score(seats, mover, ply.occurrence.side, fitted())
+            seats = seated(seats, mover, ply.occurrence.side)
             if seating < ply.seating - MARGIN:
                 return -MARGIN
     return seating - history.last.seating
 
 
 def _skipping(history: History, at: int, skipped: int) -> History:
-    before, deeds = history.plies[at - 1], history.deeds(at)
+    before, occurrences = history.plies[at - 1], history.occurrences(at)
     player = (before.referee.player + skipped - 1) % _players(history) + 1
-    time = (deeds[0] if deeds else before.deed).time
-    turn = Deed(Action("turn", player), time, before.deed.layout, follows=True)
-    return history.rewritten(at, [turn, *deeds])
+    time = (occurrences[0] if occurrences else before.occurrence).time
+    turn = Occurrence(Action("turn", player), time, before.occurrence.layout, follows=True)
+    return history.rewritten(at, [turn, *occurrences])
 
 
 def _players(history: History) -> int:

@@ -4,16 +4,16 @@ import math
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
-from foureyes.referee.gains import Gains
-from foureyes.referee.history import Layout, Time
-from foureyes.referee.hypothesis import Frame, Hypothesis
-from foureyes.referee.likelihood import Evidence
 from foureyes.referee.priors import ANOTHER_MOVE, FAULT, WIDTH
 from foureyes.referee.tracking.edits import Edit, likeliest_edits
+from foureyes.referee.tracking.gains import Gains
+from foureyes.referee.tracking.history import Layout, Time
+from foureyes.referee.tracking.hypothesis import Hypothesis, Orientation
+from foureyes.referee.tracking.likelihood import Evidence
 
 # How many combinations of edits are proposed for one board.
 _COMBINATIONS = 10
-# In nats: what `Evidence.stir` allows for a visit's edit beyond its prior in `edits`.
+# In nats: what `Evidence.motion` allows for a visit's edit beyond its prior in `edits`.
 _VISIT = 1.0
 
 KnownEdits = dict[Hashable, list[Edit]]
@@ -43,9 +43,14 @@ class Prospect:
     """One hypothesis before one view, which lies on its board in one way, at some cost."""
 
     def __init__(
-        self, parent: Hypothesis, evidence: Evidence, frame: Frame, cost: float, time: Time
+        self,
+        parent: Hypothesis,
+        evidence: Evidence,
+        orientation: Orientation,
+        cost: float,
+        time: Time,
     ) -> None:
-        self.parent, self.evidence, self.frame = parent, evidence, frame
+        self.parent, self.evidence, self.orientation = parent, evidence, orientation
         self.cost, self.time = cost, time
         self.gains = Gains(parent, evidence, time.spell)
         self.base = parent.score - cost

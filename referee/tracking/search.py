@@ -4,13 +4,13 @@ from collections.abc import Hashable, Iterable, Iterator
 
 import numpy as np
 
-from foureyes.referee.hypothesis import UNEXPLAINED, Hypothesis
 from foureyes.referee.priors import FAULT, HISTORIES, MARGIN
 from foureyes.referee.tracking.candidate import Candidate
 from foureyes.referee.tracking.disturbances import disturbance
+from foureyes.referee.tracking.hypothesis import UNEXPLAINED, Hypothesis
 from foureyes.referee.tracking.legal_play import LegalPlay
 from foureyes.referee.tracking.proposals import KnownEdits, Proposal, Prospect
-from foureyes.referee.update import updated
+from foureyes.referee.tracking.update import updated
 
 # The `LegalPlay.work` after which no further proposal is explained. It bounds the time for a view.
 _MOST_WORK = 240

@@ -8,10 +8,10 @@ import numpy as np
 
 from foureyes.engine.grid import EMPTY, Board, Grid
 from foureyes.engine.observation import Observation
-from foureyes.referee.hypothesis import resting
-from foureyes.referee.likelihood import Evidence, camera_moved, log_sigmoid
 from foureyes.referee.protocol import Floats
 from foureyes.referee.tracking.edits import likeliest_edits
+from foureyes.referee.tracking.hypothesis import resting
+from foureyes.referee.tracking.likelihood import Evidence, camera_moved, log_sigmoid
 
 # In nats: the most that all earlier views can say of whether a cell is filled, and of what its
 # piece is. Each is about half of what one clear view says, so a clear view always wins.
@@ -130,8 +130,10 @@ class StandingBoard:
 
 def _against(view: Evidence) -> Floats:
     """Shape (cells, contents), in nats: what a view says against each, 0 at each cell's best."""
-    looks = view.looks - np.log(np.exp(view.looks).mean(axis=1, keepdims=True))
-    there = log_sigmoid(view.presence)[:, None] + looks
+    log_likelihoods = view.log_likelihoods - np.log(
+        np.exp(view.log_likelihoods).mean(axis=1, keepdims=True)
+    )
+    there = log_sigmoid(view.presence)[:, None] + log_likelihoods
     scores = np.column_stack([log_sigmoid(-view.presence), there])
     return scores.max(axis=1, keepdims=True) - scores
 

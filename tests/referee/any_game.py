@@ -7,8 +7,8 @@ import pytest
 
 from foureyes.engine.observation import Visit
 from foureyes.games.registry import GAMES
+from foureyes.referee.announcing.questions import marginals
 from foureyes.referee.protocol import Settings
-from foureyes.referee.questions import marginals
 from tests.referee.driven import Driven
 from tests.referee.sight import photo_of
 

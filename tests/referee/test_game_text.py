@@ -145,9 +145,9 @@ def test_no_text_gives_anything_but_a_game_or_a_reason(each_game):
         *(f"{p}@{c}" for p in pieces for c in ("a1", "b1", "a1-b2~9")),
     ]
     for _ in range(150):
-        deeds = " ".join(random.choice(actions) + random.choice(rests) for _ in range(2))
+        written = " ".join(random.choice(actions) + random.choice(rests) for _ in range(2))
         try:
-            events = read(f"game: {each_game.grid.game}\n{deeds}")[1]
+            events = read(f"game: {each_game.grid.game}\n{written}")[1]
         except InputError:
             continue
         assert events[-1].name == "ended"

@@ -7,7 +7,7 @@ import pytest
 from foureyes.engine.quarto.grid import QUARTO
 from foureyes.engine.quarto.rules import LINES, SQUARES
 from foureyes.games.registry import GAMES
-from foureyes.referee.places import Places, seen_from
+from foureyes.referee.announcing.places import Places, seen_from
 from tests.referee.play import Players, cell
 
 FACING = {"Ann": math.pi, "Bob": 0.0}

@@ -127,7 +127,7 @@ def test_whatever_happens_the_record_rebuilds_the_game(seed, tmp_path):
         change = f"{QUARTO.cell_name(chance.randrange(16))}={chance.choice('....3c')}"
         players.film(0.5, change, quarters=chance.randrange(4), hand=chance.random() < 0.2)
 
-    deeds = [
+    occurrences = [
         *[place] * 6,
         meddle,
         table.undo,
@@ -138,7 +138,7 @@ def test_whatever_happens_the_record_rebuilds_the_game(seed, tmp_path):
     ]
     for _ in range(24):
         with suppress(InputError):
-            chance.choice(deeds)()
+            chance.choice(occurrences)()
         json.dumps(table.state())
     calls = table.referee.calls
     assert Driven.resume(table.suspend()).referee.calls == calls

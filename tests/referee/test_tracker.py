@@ -7,8 +7,8 @@ import pytest
 
 from foureyes.engine.quarto.grid import QUARTO
 from foureyes.referee import inputs
+from foureyes.referee.announcing.questions import Choice
 from foureyes.referee.protocol import Settings
-from foureyes.referee.questions import Choice
 from tests.referee.driven import Driven
 from tests.referee.play import EMPTY_BOARD, TALL_ROW, Players, cell, content, moves, names, only
 

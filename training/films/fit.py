@@ -15,10 +15,10 @@ from scipy.optimize import minimize
 from scipy.special import logit, logsumexp
 
 from foureyes.engine.observation import Observation
-from foureyes.referee import likelihood
-from foureyes.referee.likelihood import Evidence, Features, Weights, log_sigmoid
 from foureyes.referee.priors import ANOTHER_MOVE
 from foureyes.referee.protocol import Floats, Mask
+from foureyes.referee.tracking import likelihood
+from foureyes.referee.tracking.likelihood import Evidence, Features, Weights, log_sigmoid
 from training.films.archive import StoredFilm, Truth, films_to_fit
 
 # Real tables differ from rendered ones, so no weight may grow on the strength of a few cases.
@@ -66,7 +66,7 @@ def samples_of(film: StoredFilm) -> list[Sample]:
 
 def fit(films: Sequence[list[Sample]]) -> Weights:
     samples = [sample for film in films for sample in film if not sample.misplaced]
-    weights: Weights = {"presence": _presence(samples), "change": {}, "stir": {}}
+    weights: Weights = {"presence": _presence(samples), "change": {}, "motion": {}}
     weights["identity"], weights["other"] = _identity(samples), {}
     for game in sorted({sample.film.game for sample in samples if _has_kinds(sample)}):
         weights[f"identity, {game}"] = _identity([s for s in samples if s.film.game == game])
@@ -75,7 +75,7 @@ def fit(films: Sequence[list[Sample]]) -> Weights:
     weights["other"] |= _taken(films) | _seats(films)
     comparable = list(_comparable(films))
     weights["change"] = _change(comparable)
-    weights["stir"], another = _stir(comparable, weights["change"])
+    weights["motion"], another = _motion(comparable, weights["change"])
     weights["other"] |= another
     return weights
 
@@ -194,7 +194,7 @@ def _novelty(films: Sequence[list[Sample]], weights: Weights) -> dict[str, float
         tracks.append(
             [
                 (
-                    Evidence.of(sample.seen, blank).looks[order],
+                    Evidence.of(sample.seen, blank).log_likelihoods[order],
                     np.column_stack([*likelihood.novelty_features(sample.seen).values()])[order]
                     * sample.shown[order, None],
                     np.where(sample.shown, sample.board, -1)[order],
@@ -302,7 +302,7 @@ def _change(samples: Sequence[Sample]) -> dict[str, float]:
     return _minimised(loss, dict.fromkeys(features, 0.0))
 
 
-def _stir(
+def _motion(
     samples: Sequence[Sample], change: dict[str, float]
 ) -> tuple[dict[str, float], dict[str, float]]:
     """As the tracker does, it weighs "nothing" against every set of cells that may have changed."""
@@ -312,8 +312,8 @@ def _stir(
     )
     sizes = np.concatenate([np.full(len(s.changed), len(s.board)) for s in samples])
     cells = likelihood.total(cues, change) - ANOTHER_MOVE - np.log(sizes)
-    stirs = [likelihood.stir_features(sample.seen) for sample in samples]
-    features = {name: np.array([each[name] for each in stirs]) for name in stirs[0]}
+    motions = [likelihood.motion_features(sample.seen) for sample in samples]
+    features = {name: np.array([each[name] for each in motions]) for name in motions[0]}
     starts = np.cumsum([0, *(len(sample.changed) for sample in samples[:-1])])
     any_change = np.array([sample.changed.any() for sample in samples])
 

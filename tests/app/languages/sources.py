@@ -17,7 +17,7 @@ KEYWORDS = {"phrase": None, "marked": None, "plural": (1, 2), "t": None}
 OPTIONS = {"template_string": True, "parse_template_string": True}
 # Their advice on the camera is plain text, which is looked up whole.
 WHOLE_SENTENCES = ("games/*/decoder.py", "vision/reader.py", "vision/reading/camera_advice.py")
-# And so is what `referee/history.py` says.
+# And so is what `referee/tracking/history.py` says.
 HISTORY = [
     "there is nothing to undo",
     "Taken back. It is {player}'s turn.",

@@ -5,7 +5,7 @@ from foureyes.engine.errors import InputError
 from foureyes.engine.quarto.pieces import the_piece
 from foureyes.engine.wording import listed, phrase, who
 from foureyes.profiles.wording import Wording, checked_words, parse_renamings
-from foureyes.referee.naming import Naming
+from foureyes.referee.announcing.naming import Naming
 
 WORDS = {"light": "orange", "dark": "sky blue", "square": "boxy", "hollow": "studded"}
 WORDING = Wording(Profile("quarto", words=WORDS))

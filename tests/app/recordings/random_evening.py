@@ -1,4 +1,4 @@
-"""An evening of random deeds at one table, and the claim that all accounts of it agree."""
+"""An evening of random occurrences at one table, and the claim that all accounts of it agree."""
 
 import errno
 from contextlib import suppress
@@ -33,7 +33,7 @@ def account(game):
 
 
 class RandomEvening:
-    """Each deed is a method that takes two small numbers."""
+    """Each occurrence is a method that takes two small numbers."""
 
     def __init__(self, folder, settings, video):
         self.folder, self.video, self.rules = folder, video, GAMES.named(settings.game)
@@ -44,10 +44,10 @@ class RandomEvening:
         self.frame, self.disk = 0, None
         self.clear(0, 0)
 
-    def play(self, deeds):
+    def play(self, occurrences):
         try:
-            for deed, a, b in deeds:
-                getattr(self, deed)(a, b)
+            for occurrence, a, b in occurrences:
+                getattr(self, occurrence)(a, b)
         finally:
             self._make_room()
 

@@ -22,7 +22,7 @@ EVENINGS = int(os.environ.get("FOUREYES_EVENINGS", 3))
 """For each game."""
 _IN_TURN = """move doubtful_move answer kill move tap rename fill_the_disk call undo put_back wait
     move clear fill_the_disk amend move meddle accept press stop new_game"""
-EVERY_DEED = [(deed, 1, 2) for deed in _IN_TURN.split()]
+EVERY_DEED = [(occurrence, 1, 2) for occurrence in _IN_TURN.split()]
 small = st.integers(0, 7)
 
 
@@ -46,11 +46,11 @@ def test_all_accounts_of_a_game_agree(game, monkeypatch):
         st.booleans(),
         st.lists(st.tuples(st.sampled_from(DEEDS), small, small), min_size=8, max_size=24),
     )
-    def search(rule_set, mode, players, video, deeds):
+    def search(rule_set, mode, players, video, occurrences):
         with TemporaryDirectory() as folder:
             chosen = Settings(game, rule_set, players=players).in_mode(mode)
             evening = RandomEvening(Path(folder), chosen, video)
-            evening.play(deeds)
+            evening.play(occurrences)
             counts.append(evening.check())
 
     search()

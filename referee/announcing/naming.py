@@ -7,8 +7,8 @@ from itertools import count
 
 from foureyes.engine.errors import InputError
 from foureyes.engine.wording import NAMED, PLACE, PLACED, PLAYER, Phrase, phrase, rewritten, who
+from foureyes.referee.announcing.places import Places
 from foureyes.referee.events import Event
-from foureyes.referee.places import Places
 
 _LONGEST_NAME = 40
 

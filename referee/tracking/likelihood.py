@@ -128,7 +128,7 @@ def change_features(seen: Observation) -> Features:
     return features
 
 
-def stir_features(seen: Observation) -> Features:
+def motion_features(seen: Observation) -> Features:
     """For the log-odds that anything at all has changed on the board."""
     visit, lingering = seen.visit, seen.covered is not None
     hand = visit.hand if visit else 0.0
@@ -147,13 +147,13 @@ class Evidence:
 
     presence: Floats
     """Log-odds."""
-    looks: Floats
+    log_likelihoods: Floats
     """Log-likelihoods, 0 at each row's best."""
     novelty: Floats
     repeats: Floats
     """The share of the last view's mistake that this one can be expected to make again."""
     change: Floats
-    stir: float
+    motion: float
     """The log-odds of a first change, beside its cell's own."""
     another: float
     """What is added to the log-odds of each further move: in video, each has its own visit."""
@@ -192,7 +192,7 @@ class Evidence:
             np.where(covered, 1, repeats),
             np.where(covered | seen.new_reader | _aloft(seen, presence, change), _NEVER, change),
             # Between two photos, something is likelier to have happened than not.
-            ANOTHER_MOVE + 1 + float(total(stir_features(seen), weights["stir"])),
+            ANOTHER_MOVE + 1 + float(total(motion_features(seen), weights["motion"])),
             weights["other"]["another move"] * seen.watched,
             covered,
             seen.visit.side if seen.visit and seen.visit.hand > 0.5 else None,
@@ -203,11 +203,15 @@ class Evidence:
     def framed(self, turn: tuple[int, ...], relabelling: tuple[int, ...] | None) -> "Evidence":
         """In the game's order of cells, and with its names for the pieces."""
         cells = list(turn)
-        looks = self.looks if relabelling is None else self.looks[:, np.array(relabelling[1:]) - 1]
+        log_likelihoods = (
+            self.log_likelihoods
+            if relabelling is None
+            else self.log_likelihoods[:, np.array(relabelling[1:]) - 1]
+        )
         return replace(
             self,
             presence=self.presence[cells],
-            looks=looks[cells],
+            log_likelihoods=log_likelihoods[cells],
             novelty=self.novelty[cells],
             repeats=self.repeats[cells],
             change=self.change[cells],
@@ -217,7 +221,7 @@ class Evidence:
 
     def of_visits(self, edits: int) -> float:
         """In nats: how well the hands that were seen suit so many changes to the board."""
-        return self.stir - ANOTHER_MOVE + self.another / 2 * (edits > 1) if edits else 0.0
+        return self.motion - ANOTHER_MOVE + self.another / 2 * (edits > 1) if edits else 0.0
 
     def hiding(self, cells: Mask) -> "Evidence":
         return replace(self, change=np.where(cells, _NEVER, self.change))
@@ -230,7 +234,7 @@ class Evidence:
     @cached_property
     def scores(self) -> Floats:
         """Shape (cells, contents): log-likelihoods."""
-        there = log_sigmoid(self.presence)[:, None] + self.looks
+        there = log_sigmoid(self.presence)[:, None] + self.log_likelihoods
         return np.column_stack([log_sigmoid(-self.presence), there])
 
     @cached_property

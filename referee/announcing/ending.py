@@ -6,12 +6,12 @@ from itertools import groupby
 from msgspec import structs
 
 from foureyes.referee.account import acts_of, before_clearing, game_of
-from foureyes.referee.announcer import Odds, stamped, witnessed
+from foureyes.referee.announcing.announcer import Odds, stamped, witnessed
 from foureyes.referee.events import Event, illegal
 from foureyes.referee.game import Game
-from foureyes.referee.history import History, Time
 from foureyes.referee.priors import CERTAIN, RESULT
 from foureyes.referee.protocol import Action
+from foureyes.referee.tracking.history import History, Time
 
 
 def ending(odds: Odds, told: History, time: Time, *, guessing: bool) -> tuple[Game, list[Event]]:

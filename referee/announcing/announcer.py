@@ -7,13 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from foureyes.engine.wording import phrase
-from foureyes.referee import questions
+from foureyes.referee.announcing import questions
+from foureyes.referee.announcing.questions import Weighed
 from foureyes.referee.events import Event, asked, corrected, event, illegal, with_doubts
-from foureyes.referee.history import SET, START, History, Ply, Time, filled
-from foureyes.referee.hypothesis import Hypothesis
 from foureyes.referee.priors import CERTAIN, LIKELY, NAMED, RESULT
 from foureyes.referee.protocol import Claim, Fault, Question
-from foureyes.referee.questions import Weighed
+from foureyes.referee.tracking.history import SET, START, History, Ply, Time, filled
+from foureyes.referee.tracking.hypothesis import Hypothesis
 
 # The odds against something that has been said at which it is withdrawn.
 _LOYALTY = 19.0
@@ -38,8 +38,8 @@ class Odds:
         agree = [said.issubset(held.history.keys[shared:]) for held in beam]
         loyal = weights * [playing[held] for held in beam] * np.where(agree, _LOYALTY, 1)
         # So do the cells that were filled at the start, but not the way that a table came about.
-        start = filled(first.plies[0].deed.layout)
-        kept = [filled(held.history.plies[0].deed.layout) == start for held in beam]
+        start = filled(first.plies[0].occurrence.layout)
+        kept = [filled(held.history.plies[0].occurrence.layout) == start for held in beam]
         table = beam[int(np.argmax(loyal * np.where(kept, _LOYALTY, 1)))].physical
         same = [filled(held.physical) == filled(table) for held in beam]
         self.chosen = chosen = beam[int(np.argmax(loyal * same))]
@@ -47,7 +47,7 @@ class Odds:
         alike = [
             (w, held)
             for w, held in zip(weights, beam, strict=True)
-            if held.frame.quarters == chosen.frame.quarters
+            if held.orientation.quarters == chosen.orientation.quarters
         ]
         alike.sort(key=lambda pair: pair[1] is not chosen)
         total = sum(weight for weight, _ in alike)
@@ -68,7 +68,7 @@ class Odds:
         key = history.keys[index]
         if history.plies[index].results:
             # Who won a game that was over before we looked is only ever a guess.
-            over = history.plies[index].deed.action.name in ("declare", "end")
+            over = history.plies[index].occurrence.action.name in ("declare", "end")
             return self._outcomes[key] >= RESULT and (witnessed(history) or not over)
         return self._chances[key] >= LIKELY
 
@@ -92,18 +92,18 @@ class Odds:
         ply = history.plies[index]
         if ply.results and not self.is_sure(index):
             return True, False
-        guessed = bool(ply.mover) and (ply.deed.guessed or not self._is_in_order(index))
+        guessed = bool(ply.mover) and (ply.occurrence.guessed or not self._is_in_order(index))
         return guessed, self._of_piece(ply) < NAMED
 
     def of_move(self, index: int) -> float:
         """The chance of a move in full: its place in the order, its player, cell and piece."""
         ply = self.chosen.history.plies[index]
         # Histories that differed only in the order of their moves have been merged.
-        in_order = self._chances[ply.tally.order] / (1 + ply.deed.guessed)
+        in_order = self._chances[ply.tally.order] / (1 + ply.occurrence.guessed)
         return in_order * self._of_piece(ply)
 
     def _of_piece(self, ply: Ply) -> float:
-        chosen, piece = self.chosen, ply.deed.piece
+        chosen, piece = self.chosen, ply.occurrence.piece
         if not (ply.mover and piece and piece in chosen.physical):
             return 1.0
         contents = np.arange(chosen.chances.shape[1]) == chosen.history.names[piece]
@@ -126,7 +126,7 @@ def _is_played_past(held: Hypothesis, said: set[Hashable], shared: int) -> bool:
 def witnessed(history: History) -> bool:
     """Whether any of its first game was played before our eyes."""
     plies = history.first_game.plies
-    return not any(plies[0].deed.layout) or any(ply.mover for ply in plies)
+    return not any(plies[0].occurrence.layout) or any(ply.mover for ply in plies)
 
 
 class Announcer:
@@ -155,7 +155,7 @@ class Announcer:
         numbered = list(enumerate(kept, shared))
         first = next((n for n, index in numbered if n != index), shared + len(kept))
         target = history.rewritten(
-            first, [history.plies[i].deed for n, i in numbered if n >= first]
+            first, [history.plies[i].occurrence for n, i in numbered if n >= first]
         )
         before, self.told = self.told, target
         if before and len(before.moves()) != len(target.moves()):
@@ -232,7 +232,7 @@ class Announcer:
             return []
         self.fault, history = None, odds.chosen.history
         played_over = history.plies[len(before.plies) :]
-        if any(ply.deed.action.name in (SET, START) for ply in played_over):
+        if any(ply.occurrence.action.name in (SET, START) for ply in played_over):
             return []
         board = history.setup.game.grid.format_board(before.referee.board)
         return [event("restored", phrase("The board is right again."), board=board)]
@@ -253,7 +253,7 @@ def stamped(said: Event, time: Time) -> Event:
 
 
 def _is_beside_the_board(ply: Ply) -> bool:
-    return ply.deed.action.name in ("set_apart", "pick_up")
+    return ply.occurrence.action.name in ("set_apart", "pick_up")
 
 
 def _corrections(before: History, now: History) -> list[Event]:
@@ -277,4 +277,4 @@ def _corrections(before: History, now: History) -> list[Event]:
 
 
 def _moves(history: History) -> list[tuple[tuple[int, ...], int | None]]:
-    return [(ply.deed.action.cells, ply.mover) for ply in history.moves()]
+    return [(ply.occurrence.action.cells, ply.mover) for ply in history.moves()]

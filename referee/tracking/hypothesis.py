@@ -9,9 +9,9 @@ import numpy as np
 
 from foureyes.engine.errors import InputError
 from foureyes.engine.grid import EMPTY, Board
-from foureyes.referee.history import History, Layout, Time
 from foureyes.referee.priors import MARGIN, SURPRISE
 from foureyes.referee.protocol import UNDER_WAY, Action, Claim, Fault, Floats, Mask, Referee
+from foureyes.referee.tracking.history import History, Layout, Time
 
 UNEXPLAINED = Fault("", one_act=False)
 """A board that differs from the game's, though the rules find nothing wrong with it."""
@@ -22,7 +22,7 @@ VERDICTS = "won", "not_won", "fault", "no_fault"
 
 
 @dataclass(frozen=True)
-class Frame:
+class Orientation:
     """How the camera's reading lies on the game's board."""
 
     quarters: int = 0
@@ -44,7 +44,7 @@ class Hypothesis:
     history: History
     physical: Layout
     """What stands on the table. It differs from the history's layout only with a `fault`."""
-    looks: Floats
+    log_likelihoods: Floats
     """Shape (pieces, contents - 1): log-likelihoods from all views, wherever each piece stood."""
     allowed: Floats
     """The same shape: what the rules and people's words add to them."""
@@ -56,7 +56,7 @@ class Hypothesis:
     """Shape (cells,): the log-odds, but for the last view, that an empty cell has held a piece
     since its `arrivals`, or that a piece never was there."""
     arrivals: tuple[Arrival, ...]
-    frame: Frame = Frame()
+    orientation: Orientation = Orientation()
     fault: Fault | None = None
     faulted: tuple[tuple[Time, Fault | None], ...] = ()
     """Each view in which a fault stood, and the fault unless a hand was still at work."""
@@ -65,7 +65,7 @@ class Hypothesis:
     path: float = 0.0
     """In nats: the history's prior, and all evidence but for what the pieces are."""
     weights: tuple[float, ...] = ()
-    """By piece: how much has gone into its `looks`. Those past the end have had one look."""
+    """By piece: the weight of the looks that it has had. Those past the end have had one."""
 
     @property
     def referee(self) -> Referee:
@@ -78,7 +78,7 @@ class Hypothesis:
     @cached_property
     def alarm(self) -> Hashable:
         """None unless a fault stands. Then, where pieces have come to since the start."""
-        joined = {0, *self.history.plies[0].deed.layout}
+        joined = {0, *self.history.plies[0].occurrence.layout}
         return tuple(piece not in joined for piece in self.physical) if self.is_faulty else None
 
     @property
@@ -105,7 +105,7 @@ class Hypothesis:
     @cached_property
     def appearance(self) -> Floats:
         """Shape (pieces, contents): what each looks like, whatever it is known to be."""
-        weights = np.exp(self.looks)
+        weights = np.exp(self.log_likelihoods)
         chances = np.column_stack([np.zeros(len(weights)), weights / weights.sum(axis=1)[:, None]])
         chances[0] = np.arange(chances.shape[1]) == EMPTY
         return chances
@@ -126,7 +126,7 @@ class Hypothesis:
         history, referee = self.history, self.referee
         moves = (ply.tally.key for ply in reversed(history.plies) if ply.mover)
         turn = referee.player, referee.hand, next(moves, None), history.outcome
-        return self.frame, self.board, referee.board, self.fault, turn
+        return self.orientation, self.board, referee.board, self.fault, turn
 
     def named(self) -> "Hypothesis | None":
         """With each piece taken for what it likeliest is. None if the rules then refuse a move."""

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from foureyes.referee.hypothesis import Hypothesis
-from foureyes.referee.likelihood import Evidence
 from foureyes.referee.priors import REVISITED, SURPRISE, TAKE_BACK
+from foureyes.referee.tracking.hypothesis import Hypothesis
+from foureyes.referee.tracking.likelihood import Evidence
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ class Fallback:
             view,
             repeats=np.minimum(view.repeats, self.since.repeats),
             change=np.maximum(view.change, self.since.change),
-            stir=max(view.stir, self.since.stir),
+            motion=max(view.motion, self.since.motion),
             another=0.0,
         )
         return replace(self, since=since)

@@ -10,17 +10,16 @@ from foureyes.engine.errors import InputError
 from foureyes.engine.grid import Board, Grid
 from foureyes.engine.observation import Observation
 from foureyes.engine.wording import phrase
-from foureyes.referee import joining, pruning, revision
-from foureyes.referee.fallback import Fallback
-from foureyes.referee.framing import Framing, framed
-from foureyes.referee.history import Setup, Time, filled
-from foureyes.referee.hypothesis import Frame, Hypothesis
-from foureyes.referee.likelihood import Evidence
-from foureyes.referee.pins import Pins
 from foureyes.referee.priors import MARGIN, REVISITED, SURPRISE, TAKE_BACK, WIDTH
 from foureyes.referee.protocol import Action, Claim
-from foureyes.referee.repeats import Repeats
-from foureyes.referee.tracking import movers, search
+from foureyes.referee.tracking import joining, movers, pruning, revision, search
+from foureyes.referee.tracking.fallback import Fallback
+from foureyes.referee.tracking.framing import Framing, framed
+from foureyes.referee.tracking.history import Setup, Time, filled
+from foureyes.referee.tracking.hypothesis import Hypothesis, Orientation
+from foureyes.referee.tracking.likelihood import Evidence
+from foureyes.referee.tracking.pins import Pins
+from foureyes.referee.tracking.repeats import Repeats
 from foureyes.referee.tracking.standing import StandingBoard
 
 
@@ -30,7 +29,9 @@ class Tracker:
         self.beam = [first]
         """The likeliest first."""
         self.evidence = evidence
-        self.standing = StandingBoard.known(self.grid, _to_camera(first, first.frame.relabelling))
+        self.standing = StandingBoard.known(
+            self.grid, _to_camera(first, first.orientation.relabelling)
+        )
         self.pins = Pins()
         self.surprised = False
         """No hand could have brought about the last view of a video, so it may be a bad one."""
@@ -56,7 +57,7 @@ class Tracker:
 
     def board_as_seen(self, held: Hypothesis) -> Board:
         """What stands on the table, legal or not, with that history's names for cells and sides."""
-        turn = self.grid.turns()[held.frame.quarters]
+        turn = self.grid.turns()[held.orientation.quarters]
         # The sides may be named otherwise in each view, so the pieces say which is which.
         plain, same = np.array(self.standing.likeliest()), tuple(range(len(self.grid.contents)))
         names = max(
@@ -76,7 +77,7 @@ class Tracker:
         relabellings = self.beam[0].referee.relabellings
         self.standing = self.standing.after(seen, Evidence.of(seen), relabellings)
         self._extend(seen, self._weighed(seen, time), time)
-        if seen.watched and self.beam[0].history.last.deed.time == time:
+        if seen.watched and self.beam[0].history.last.occurrence.time == time:
             # In video, what shows beside the board as a piece is played is a spare that it hid.
             self._handed = seen.handed
         self._hand_over(seen.handed, time, binding=seen.follows_the_spares)
@@ -88,20 +89,20 @@ class Tracker:
             self._keep(self.beam, time)
         return bool(due)
 
-    def act(self, action: Action, time: Time, among: Frame) -> None:
+    def act(self, action: Action, time: Time, among: Orientation) -> None:
         """A button. A history in which it makes no sense is dropped, unless it does in none."""
         if action.name == "credit" and not action.cells:
             # "That move" is the same one in every history, and one that lacks it is wrong.
             moves = self.beam[0].history.moves()
-            action = replace(action, cells=moves[-1].deed.action.cells[:1] if moves else ())
+            action = replace(action, cells=moves[-1].occurrence.action.cells[:1] if moves else ())
         self._revise(lambda held, last: revision.pressed(held, action, last, time), time, among)
 
-    def tell(self, claim: Claim, time: Time, among: Frame) -> None:
+    def tell(self, claim: Claim, time: Time, among: Orientation) -> None:
         """An answer."""
         self._revise(lambda held, last: revision.told(held, claim, last, time), time, among)
         self._pin(claim.cells if claim.holds else ())
 
-    def tap(self, cell: int, content: int, time: Time, among: Frame) -> None:
+    def tap(self, cell: int, content: int, time: Time, among: Orientation) -> None:
         self._revise(
             lambda held, last: [revision.tapped(held, cell, content, last, time)], time, among
         )
@@ -122,7 +123,9 @@ class Tracker:
                 ended = replace(held, history=before, physical=before.layout, fault=None)
                 old.append(replace(ended, path=ended.path + held.score - ended.score))
                 new.append(
-                    held.with_history(held.history.rewritten(0, held.history.deeds(starts[1])))
+                    held.with_history(
+                        held.history.rewritten(0, held.history.occurrences(starts[1]))
+                    )
                 )
         following = Tracker(chosen, self.evidence)
         following._handed, following.standing = self._handed, self.standing
@@ -137,14 +140,17 @@ class Tracker:
             self._fallback = None
         if seen.new_reader:
             # The new reader knows the set better, so what the old one made of each piece goes.
-            self.beam = [replace(held, looks=held.looks * 0, weights=()) for held in self.beam]
+            self.beam = [
+                replace(held, log_likelihoods=held.log_likelihoods * 0, weights=())
+                for held in self.beam
+            ]
 
     def _weighed(self, seen: Observation, time: Time) -> Evidence:
         view = self._repeats.discounted(seen, Evidence.of(seen))
         if not seen.watched:
             # Photos that have shown nothing new were taken by a timer, and not for each move.
-            idle = time.spell - self.beam[0].history.last.deed.time.spell
-            view = replace(view, stir=view.stir - np.log(np.clip(idle, 1, MARGIN)))
+            idle = time.spell - self.beam[0].history.last.occurrence.time.spell
+            view = replace(view, motion=view.motion - np.log(np.clip(idle, 1, MARGIN)))
         return view
 
     def _extend(self, seen: Observation, view: Evidence, time: Time) -> None:
@@ -163,13 +169,15 @@ class Tracker:
         thoughts = framing.prospects(self._second_thoughts(view, seen.turned, hopeless))
         weighed += search.extended(thoughts, best)
         miscounted = movers.miscounted(weighed, time)
-        spoilt = [other for h in weighed for other in revision.spoilt(h, framed(view, h), time)]
+        unsupported = [
+            other for h in weighed for other in revision.unsupported(h, framed(view, h), time)
+        ]
         # What a hand leaves in view may mean nothing at all.
         passed_over = before[: REVISITED * bool(view.covered.any() and not seen.turned)]
         weighed += [
             held.with_history(held.history, path=held.path - TAKE_BACK) for held in passed_over
         ]
-        self._keep([*weighed, *miscounted, *spoilt], time)
+        self._keep([*weighed, *miscounted, *unsupported], time)
         self.surprised = seen.watched and self.beam[0].score < before[0].score - 2 * SURPRISE
         self._fallback = None if seen.turned else Fallback.after(fallback, before, self.beam, view)
         self.evidence = view
@@ -227,11 +235,13 @@ class Tracker:
         self,
         change: Callable[[Hypothesis, Evidence], Iterable[Hypothesis]],
         time: Time,
-        among: Frame,
+        among: Orientation,
     ) -> None:
         revised: list[Hypothesis] = []
         refusal = InputError(phrase("no move has been made"))
-        for held in [held for held in self.beam if held.frame.quarters == among.quarters][::-1]:
+        for held in [held for held in self.beam if held.orientation.quarters == among.quarters][
+            ::-1
+        ]:
             try:
                 revised += change(held, self._last_view(held))
             except InputError as error:
@@ -248,11 +258,11 @@ class Tracker:
 
 def _occupancy(held: Hypothesis) -> Hashable:
     """A piece that was there from the start is another matter than one that was played."""
-    return held.frame, filled(held.physical), filled(held.history.plies[0].deed.layout)
+    return held.orientation, filled(held.physical), filled(held.history.plies[0].occurrence.layout)
 
 
 def _to_camera(held: Hypothesis, relabelling: Sequence[int] | None) -> Board:
     """Its table, as the latest reading orders the cells."""
     grid, board = held.history.setup.game.grid, held.board
     names = relabelling or range(len(grid.contents))
-    return tuple(names[board[cell]] for cell in np.argsort(grid.turns()[held.frame.quarters]))
+    return tuple(names[board[cell]] for cell in np.argsort(grid.turns()[held.orientation.quarters]))

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from foureyes.referee.history import Layout
-from foureyes.referee.likelihood import Evidence
 from foureyes.referee.priors import TAKE_BACK
 from foureyes.referee.protocol import Floats
+from foureyes.referee.tracking.history import Layout
+from foureyes.referee.tracking.likelihood import Evidence
 
 
 class Pins:

@@ -1,4 +1,4 @@
-"""One way that a game may have gone. Turn, points, clocks and result follow from its deeds."""
+"""One way that a game may have gone. Turn, points, clocks and result follow from what occurred."""
 
 from bisect import bisect
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -13,9 +13,9 @@ from foureyes.engine.grid import EMPTY, Board
 from foureyes.engine.reading import Reading
 from foureyes.engine.wording import listed, phrase, who
 from foureyes.referee.events import RESULTS, Event, corrected, event
-from foureyes.referee.likelihood import fitted, seat_score, seated
 from foureyes.referee.priors import LIKELY
 from foureyes.referee.protocol import Action, Referee, Settings
+from foureyes.referee.tracking.likelihood import fitted, seat_score, seated
 
 Layout = tuple[int, ...]
 """The number of the physical piece on each cell, and 0 for none."""
@@ -51,7 +51,7 @@ class Setup:
 
 
 @dataclass(frozen=True)
-class Deed:
+class Occurrence:
     """Something that happened, apart from all that the rules make of it."""
 
     action: Action
@@ -61,9 +61,9 @@ class Deed:
     piece: int = 0
     """The one that arrives, whose name is the action's piece."""
     count: int = 0
-    """How many deeds a take-back undoes."""
+    """How many occurrences a take-back undoes."""
     follows: bool = False
-    """It is taken back together with the deed before."""
+    """It is taken back together with the occurrence before."""
     side: float | None = None
     """Of the arm that did it."""
     credited: int | None = None
@@ -91,9 +91,9 @@ _UNTOLD = Tally()
 
 @dataclass(frozen=True, eq=False)
 class Ply:
-    """A deed, and what has come of the game with it."""
+    """An occurrence, and what has come of the game with it."""
 
-    deed: Deed
+    occurrence: Occurrence
     referee: Referee
     events: tuple[Event, ...]
     previous: "Ply | None"
@@ -111,12 +111,12 @@ class Ply:
     def mover(self) -> int | None:
         """Who made it, if it is a move."""
         moves = (said.fields["player"] for said in self.events if "cell" in said.fields)
-        return None if self.deed.follows else next(moves, None)
+        return None if self.occurrence.follows else next(moves, None)
 
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """Every method that adds or changes a deed raises `InputError` if the rules refuse it."""
+    """Each method that adds or changes an occurrence raises `InputError` if the rules refuse it."""
 
     setup: Setup
     names: tuple[int, ...]
@@ -134,7 +134,7 @@ class History:
 
     @property
     def layout(self) -> Layout:
-        return self.last.deed.layout
+        return self.last.occurrence.layout
 
     def board(self, layout: Layout) -> Board:
         return tuple(self.names[piece] for piece in layout)
@@ -176,7 +176,11 @@ class History:
     def _moves(self) -> list[Ply]:
         plies: list[Ply] = []
         for ply in self.plies[self.starts[-1] :]:
-            while ply.deed.count and plies and plies[-1].deed.layout != ply.deed.layout:
+            while (
+                ply.occurrence.count
+                and plies
+                and plies[-1].occurrence.layout != ply.occurrence.layout
+            ):
                 plies.pop()
             plies.append(ply)
         return [ply for ply in plies if ply.mover]
@@ -191,7 +195,7 @@ class History:
         """The present one and those before it, each with how many plies must be undone for it."""
         layouts: dict[Layout, int] = {}
         for count, ply in enumerate(self.ancestors()):
-            layouts.setdefault(ply.deed.layout, count)
+            layouts.setdefault(ply.occurrence.layout, count)
             if len(layouts) == most:
                 break
         return layouts
@@ -205,16 +209,18 @@ class History:
             positions.append(ply.referee.position)
         return positions
 
-    def then(self, deed: Deed) -> "History":
-        ply = self._ply(deed)
+    def then(self, occurrence: Occurrence) -> "History":
+        ply = self._ply(occurrence)
         return History(self.setup, self.names, (*self.plies, replace(ply, tally=self._tally(ply))))
 
     def act(self, action: Action, time: Time, *, follows: bool = False) -> "History":
         """Something that moves no piece."""
-        return self.then(Deed(action, time, self.layout, follows=follows))
+        return self.then(Occurrence(action, time, self.layout, follows=follows))
 
     def back(self, count: int, time: Time) -> "History":
-        return self.then(Deed(Action(BACK), time, self._ancestor(count).deed.layout, count=count))
+        return self.then(
+            Occurrence(Action(BACK), time, self._ancestor(count).occurrence.layout, count=count)
+        )
 
     def lifted(self, count: int, time: Time) -> "History":
         """As `back`, with no trace of the results that followed from those moves.
@@ -222,7 +228,11 @@ class History:
         A hand can look like a winning piece for one view, and that win must never be told.
         """
         first = self.plies.index(self._ancestor(count)) + 1
-        kept = [ply.deed for ply in self.plies[first:] if not (ply.results and ply.deed.follows)]
+        kept = [
+            ply.occurrence
+            for ply in self.plies[first:]
+            if not (ply.results and ply.occurrence.follows)
+        ]
         whole = first + len(kept) == len(self.plies)
         return (self if whole else self.rewritten(first, kept)).back(count, time)
 
@@ -233,25 +243,27 @@ class History:
 
     def renamed(self, names: tuple[int, ...]) -> "History":
         changed = {piece for piece, name in enumerate(self.names) if name != names[piece]}
-        touched = (i for i, p in enumerate(self.plies) if not changed.isdisjoint(p.deed.layout))
+        touched = (
+            i for i, p in enumerate(self.plies) if not changed.isdisjoint(p.occurrence.layout)
+        )
         first = next(touched, len(self.plies)) if changed else len(self.plies)
-        return replace(self, names=names).rewritten(first, self.deeds(first))
+        return replace(self, names=names).rewritten(first, self.occurrences(first))
 
     def under(self, setup: Setup) -> "History":
-        return replace(self, setup=setup).rewritten(0, self.deeds())
+        return replace(self, setup=setup).rewritten(0, self.occurrences())
 
-    def deeds(self, first: int = 0) -> list[Deed]:
-        return [ply.deed for ply in self.plies[first:]]
+    def occurrences(self, first: int = 0) -> list[Occurrence]:
+        return [ply.occurrence for ply in self.plies[first:]]
 
-    def rewritten(self, first: int, deeds: Iterable[Deed]) -> "History":
-        """With other deeds from some ply on. Results and buttons that no longer apply fall away."""
+    def rewritten(self, first: int, occurrences: Iterable[Occurrence]) -> "History":
+        """With other occurrences from a ply on, less the results and buttons that fail."""
         history = replace(self, plies=self.plies[:first])
-        for deed in deeds:
+        for occurrence in occurrences:
             try:
-                history = history.then(deed)
+                history = history.then(occurrence)
             except InputError:
                 if not history.plies or (
-                    deed.layout != history.layout and not history.referee.over
+                    occurrence.layout != history.layout and not history.referee.over
                 ):
                     raise
         return history
@@ -265,7 +277,7 @@ class History:
     def _tally(self, ply: Ply) -> Tally:
         before, action, mover = (
             self.last.tally if self.plies else _UNTOLD,
-            ply.deed.action,
+            ply.occurrence.action,
             ply.mover,
         )
         said = None if mover or action.name == START else ply.events[:1] and ply.events[0].name
@@ -275,44 +287,50 @@ class History:
         order = key, mover, before.order[2] + bool(mover)
         return Tally(kind, key, order, before.outcome + ply.results, starts)
 
-    def _ply(self, deed: Deed) -> Ply:
-        game, board, clock = self.setup.game, self.board(deed.layout), deed.time.clock
+    def _ply(self, occurrence: Occurrence) -> Ply:
+        game, board, clock = self.setup.game, self.board(occurrence.layout), occurrence.time.clock
         notation, settings = game.grid.format_board, self.setup.settings
-        if deed.action.name == START:
+        if occurrence.action.name == START:
             message = f"{'Joining a' if any(board) else 'A new'} game of {game.title}."
             started = event("started", phrase(message), game=game.grid.game, board=notation(board))
             referee = self.setup.referee.begin(game, settings, board, clock)
-            return Ply(deed, referee, (started,), None, (0j,) * (settings.players or 0))
+            return Ply(occurrence, referee, (started,), None, (0j,) * (settings.players or 0))
         last = self.last
         said: Sequence[Event]
-        if deed.action.name == BACK:
-            target = self._ancestor(deed.count)
-            if target.deed.layout != deed.layout:
+        if occurrence.action.name == BACK:
+            target = self._ancestor(occurrence.count)
+            if target.occurrence.layout != occurrence.layout:
                 raise InputError("those moves were never made")
             referee = target.referee.rewound(last.referee, clock)
             message = phrase("Taken back. It is {player}'s turn.", player=who(referee.player))
             said = [event("taken_back", message, board=notation(board))]
             return replace(
-                last, deed=deed, referee=referee, events=(*said,), previous=target.previous
+                last,
+                occurrence=occurrence,
+                referee=referee,
+                events=(*said,),
+                previous=target.previous,
             )
-        if deed.action.name == SET:
+        if occurrence.action.name == SET:
             referee, said = last.referee, [corrected(game, last.referee.board, board)]
         else:
             referee = last.referee
-            if deed.credited:
-                referee = referee.play(Action("turn", deed.credited), clock)[0]
+            if occurrence.credited:
+                referee = referee.play(Action("turn", occurrence.credited), clock)[0]
             action = (
-                replace(deed.action, piece=self.names[deed.piece]) if deed.piece else deed.action
+                replace(occurrence.action, piece=self.names[occurrence.piece])
+                if occurrence.piece
+                else occurrence.action
             )
             referee, said = referee.play(action, clock)
         if referee.board != board:
             referee = referee.with_board(board)
-        previous = last.previous if deed.follows or referee is last.referee else last
-        ply = Ply(deed, referee, tuple(said), previous, last.seats, last.seating)
-        if deed.side is None or not (mover := ply.mover):
+        previous = last.previous if occurrence.follows or referee is last.referee else last
+        ply = Ply(occurrence, referee, tuple(said), previous, last.seats, last.seating)
+        if occurrence.side is None or not (mover := ply.mover):
             return ply
-        seating = last.seating + seat_score(last.seats, mover, deed.side, fitted())
-        return replace(ply, seats=seated(last.seats, mover, deed.side), seating=seating)
+        seating = last.seating + seat_score(last.seats, mover, occurrence.side, fitted())
+        return replace(ply, seats=seated(last.seats, mover, occurrence.side), seating=seating)
 
 
 def filled(layout: Layout) -> tuple[bool, ...]:

@@ -9,10 +9,10 @@ import numpy as np
 from foureyes.engine.grid import EMPTY, Grid
 from foureyes.engine.wording import capitalised, of_several, phrase, who
 from foureyes.referee.events import cells_at
-from foureyes.referee.history import History
-from foureyes.referee.hypothesis import VERDICTS, Hypothesis
 from foureyes.referee.priors import CERTAIN, LIKELY, RESULT
 from foureyes.referee.protocol import Action, Claim, Floats, Question
+from foureyes.referee.tracking.history import History
+from foureyes.referee.tracking.hypothesis import VERDICTS, Hypothesis
 
 Weighed = Sequence[tuple[float, Hypothesis]]
 """Hypotheses that lie on the board in the same way, with chances that add up to 1."""
@@ -68,7 +68,7 @@ class Choice:
     def about_a_colour(self, told: History) -> Question | None:
         """The newest piece, if no colour of the game's is likelier than not. A black disc is so."""
         best = self.beam[0][1]
-        pieces = [move.deed.piece for move in told.moves()[-1:] if move.deed.piece]
+        pieces = [move.occurrence.piece for move in told.moves()[-1:] if move.occurrence.piece]
         for cell in (cell for cell, piece in enumerate(best.physical) if piece in pieces):
             claims: dict[str, Claim] = {
                 capitalised(colour.word): Claim((cell,), colour.contents)
@@ -87,7 +87,7 @@ class Choice:
     def about_the_record(self) -> Question | None:
         """A piece of a finished game that no later one has told apart. It interrupts no play."""
         best = self.beam[0][1]
-        joined = best.history.plies[0].deed.layout
+        joined = best.history.plies[0].occurrence.layout
         whole = best.physical == best.history.layout
         played = [cell for cell, piece in enumerate(best.physical) if piece and piece not in joined]
         questions = [*self._presences(), *self._traits(played)] if whole else []
@@ -161,7 +161,7 @@ class Choice:
 
     def _credit(self, winning: Hypothesis) -> Iterator[Question]:
         for move in winning.history.moves()[-1:]:
-            cells = move.deed.action.cells[:1]
+            cells = move.occurrence.action.cells[:1]
             players = range(1, (winning.history.setup.settings.players or 0) + 1)
             options: dict[str, Action | Claim]
             options = {who(player): Action("credit", player, cells) for player in players}
@@ -194,7 +194,9 @@ def _fit(held: Hypothesis, answer: Action | Claim) -> float:
         return held.chance(answer)
     if answer.name in VERDICTS:
         return held.bears_out(answer)
-    movers = [m.mover for m in held.history.moves() if m.deed.action.cells[:1] == answer.cells]
+    movers = [
+        m.mover for m in held.history.moves() if m.occurrence.action.cells[:1] == answer.cells
+    ]
     unplayed = bool(held.physical[answer.cells[0]]) / (held.history.setup.settings.players or 1)
     return movers[-1] == answer.player if movers else unplayed
 

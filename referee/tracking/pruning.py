@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from foureyes.referee.faults import JUMBLED
-from foureyes.referee.history import Time
-from foureyes.referee.hypothesis import Hypothesis
 from foureyes.referee.priors import CERTAIN, HISTORIES, MARGIN
+from foureyes.referee.tracking.history import Time
+from foureyes.referee.tracking.hypothesis import Hypothesis
 
 
 def pruned(hypotheses: Iterable[Hypothesis], time: Time) -> list[Hypothesis]:
@@ -57,11 +57,14 @@ def _merged(better: Hypothesis, worse: Hypothesis) -> Hypothesis:
         return better
     history, shared = better.history, better.history.shared_with(worse.history)
     theirs, plies = set(worse.history.orders[shared:]), history.plies[shared:]
-    doubted = [p for p in plies if p.mover and not p.deed.guessed and p.tally.order not in theirs]
+    doubted = [
+        p for p in plies if p.mover and not p.occurrence.guessed and p.tally.order not in theirs
+    ]
     if not doubted:
         return better
     first = history.plies.index(doubted[0], shared)
-    deeds = [
-        replace(p.deed, guessed=True) if p in doubted else p.deed for p in history.plies[first:]
+    occurrences = [
+        replace(p.occurrence, guessed=True) if p in doubted else p.occurrence
+        for p in history.plies[first:]
     ]
-    return better.with_history(history.rewritten(first, deeds))
+    return better.with_history(history.rewritten(first, occurrences))

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from foureyes.engine.observation import Observation
-from foureyes.referee.history import Layout, Time
-from foureyes.referee.likelihood import Evidence
 from foureyes.referee.priors import ANOTHER_MOVE
+from foureyes.referee.tracking.history import Layout, Time
+from foureyes.referee.tracking.likelihood import Evidence
 
 # Seconds of video. Glare and passers-by are mostly gone by then, and with the time that a scene
 # takes to settle it is still within 3 s of the move.

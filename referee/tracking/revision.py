@@ -9,11 +9,11 @@ import numpy as np
 
 from foureyes.engine.errors import InputError
 from foureyes.engine.grid import EMPTY
-from foureyes.referee.history import SET, Deed, Layout, Time
-from foureyes.referee.hypothesis import LEFT_OVER, VERDICTS, Hypothesis, resting
-from foureyes.referee.likelihood import Evidence, log_sigmoid
 from foureyes.referee.priors import ANOTHER_MOVE, MARGIN, REVISITED, SURPRISE, TAKE_BACK
 from foureyes.referee.protocol import Action, Claim, Clues, Floats, Mask
+from foureyes.referee.tracking.history import SET, Layout, Occurrence, Time
+from foureyes.referee.tracking.hypothesis import LEFT_OVER, VERDICTS, Hypothesis, resting
+from foureyes.referee.tracking.likelihood import Evidence, log_sigmoid
 
 # In nats. No camera comes near the first, and a person's newer word outweighs the older.
 _OLDER_WORD, WORD = 3 * MARGIN, 5 * MARGIN
@@ -36,7 +36,11 @@ def second_thoughts(
 
 def flipped(held: Hypothesis, cell: int, last: Evidence) -> Hypothesis | None:
     """As of the last view, had the cell's piece never been there, or an unseen one stood there."""
-    revised = _without(held, cell) if held.physical[cell] else _with(held, cell, last.looks[cell])
+    revised = (
+        _without(held, cell)
+        if held.physical[cell]
+        else _with(held, cell, last.log_likelihoods[cell])
+    )
     grid = held.history.setup.game.grid
     if revised is None:
         return None
@@ -96,20 +100,20 @@ def _credited(held: Hypothesis, player: int, cells: tuple[int, ...]) -> Hypothes
     moves = [
         history.plies.index(ply)
         for ply in history.moves()
-        if ply.deed.action.cells[: len(cells)] == cells
+        if ply.occurrence.action.cells[: len(cells)] == cells
     ]
     if not moves:
         # To say who put a piece down is not to say that it was allowed.
         return held if cells and held.physical[cells[0]] else None
-    deed, *later = history.deeds(moves[-1])
+    occurrence, *later = history.occurrences(moves[-1])
     # Whose turn it was in a game that was joined may only ever have been a guess.
-    guessed = any(history.plies[0].deed.layout) and not held.referee.board_tells_turn
+    guessed = any(history.plies[0].occurrence.layout) and not held.referee.board_tells_turn
     cost = (ANOTHER_MOVE if guessed else SURPRISE) * (history.plies[moves[-1]].mover != player)
-    history = history.rewritten(moves[-1], [replace(deed, credited=player), *later])
+    history = history.rewritten(moves[-1], [replace(occurrence, credited=player), *later])
     return held.with_history(history, path=held.path - cost).judged()
 
 
-def spoilt(held: Hypothesis, view: Evidence, time: Time) -> Iterator[Hypothesis]:
+def unsupported(held: Hypothesis, view: Evidence, time: Time) -> Iterator[Hypothesis]:
     """The same without a piece that the result which is due rests on, and the view does not show.
 
     It may have gone unseen, even if a person once said that it was there. One that has only now
@@ -130,7 +134,7 @@ def undone(held: Hypothesis, count: int, time: Time) -> Hypothesis:
 
 def accepted(held: Hypothesis, time: Time) -> Hypothesis:
     """Play goes on from the board as it stands."""
-    history = held.history.then(Deed(Action(SET), time, held.physical, follows=True))
+    history = held.history.then(Occurrence(Action(SET), time, held.physical, follows=True))
     allowed = held.allowed.copy()
     for cell in held.fault.cells if held.fault else ():
         allowed[held.physical[cell]] = np.where(
@@ -165,25 +169,30 @@ def _forced(
     held: Hypothesis, cell: int, contents: Mask, time: Time, cost: float = 2 * MARGIN
 ) -> Hypothesis:
     """No legal game leads there, so the board is just set."""
-    piece = 0 if contents[EMPTY] else len(held.looks)
+    piece = 0 if contents[EMPTY] else len(held.log_likelihoods)
     if piece:
-        looks = held.looks[held.physical[cell]] * bool(held.physical[cell])
-        held = _grown(held, looks, np.where(contents[1:], 0.0, -WORD))
-    deed = Deed(Action(SET), time, _put(held.history.layout, cell, piece), follows=True)
+        log_likelihoods = held.log_likelihoods[held.physical[cell]] * bool(held.physical[cell])
+        held = _grown(held, log_likelihoods, np.where(contents[1:], 0.0, -WORD))
+    occurrence = Occurrence(Action(SET), time, _put(held.history.layout, cell, piece), follows=True)
     physical, path = _put(held.physical, cell, piece), held.path - cost
-    return replace(held, history=held.history.then(deed), physical=physical, path=path).judged()
+    return replace(
+        held, history=held.history.then(occurrence), physical=physical, path=path
+    ).judged()
 
 
 def _without(held: Hypothesis, cell: int) -> Hypothesis | None:
     history, piece = held.history, held.physical[cell]
     physical = _put(held.physical, cell, 0)
-    holding = [i for i, ply in enumerate(history.plies) if piece in ply.deed.layout]
+    holding = [i for i, ply in enumerate(history.plies) if piece in ply.occurrence.layout]
     if not holding or piece not in history.layout:
         return replace(held, physical=physical)
-    deeds = history.deeds(holding[0])
-    if any(piece in deed.layout and deed.layout[cell] != piece for deed in deeds):
+    occurrences = history.occurrences(holding[0])
+    if any(
+        piece in occurrence.layout and occurrence.layout[cell] != piece
+        for occurrence in occurrences
+    ):
         return None
-    kept = [deed for deed in deeds if deed.piece != piece]
+    kept = [occurrence for occurrence in occurrences if occurrence.piece != piece]
     patched = [replace(d, layout=tuple(p * (p != piece) for p in d.layout)) for d in kept]
     allowed = held.allowed.copy()
     allowed[piece] = 0
@@ -194,31 +203,31 @@ def _without(held: Hypothesis, cell: int) -> Hypothesis | None:
     return None
 
 
-def _with(held: Hypothesis, cell: int, looks: Floats) -> Hypothesis | None:
+def _with(held: Hypothesis, cell: int, log_likelihoods: Floats) -> Hypothesis | None:
     if held.history.layout[cell]:
         return None
-    piece, arrival = len(held.looks), held.arrivals[cell]
-    held = _grown(held, looks, np.zeros(len(looks)))
+    piece, arrival = len(held.log_likelihoods), held.arrivals[cell]
+    held = _grown(held, log_likelihoods, np.zeros(len(log_likelihoods)))
     history, physical = held.history, _put(held.physical, cell, piece)
     plies = history.plies
     # It cannot have come before the cell was last in use, or into a game before this one.
-    used = [i + 1 for i, ply in enumerate(plies) if ply.deed.layout[cell]]
+    used = [i + 1 for i, ply in enumerate(plies) if ply.occurrence.layout[cell]]
     start = history.starts[-1]
     spell = arrival.time.spell if arrival.time else -1
-    after = (i for i, ply in enumerate(plies) if ply.deed.time.spell >= spell and i > start)
+    after = (i for i, ply in enumerate(plies) if ply.occurrence.time.spell >= spell and i > start)
     first = max(
         [start if arrival.time is None else next(after, len(plies)), *(i + 1 for i in used)]
     )
     for at in dict.fromkeys(
         min(index, len(plies)) for index in (first, first + 1, first + 2, len(plies))
     ):
-        later = [replace(d, layout=_put(d.layout, cell, piece)) for d in history.deeds(at)]
-        for deeds, odds in _arrivals(held, at, start, cell, piece):
+        later = [replace(d, layout=_put(d.layout, cell, piece)) for d in history.occurrences(at)]
+        for occurrences, odds in _arrivals(held, at, start, cell, piece):
             allowed = held.allowed.copy()
             allowed[piece] = np.log(np.maximum(odds[1:], np.exp(-2 * MARGIN)))
-            names = (*history.names[:-1], 1 + int((looks + allowed[piece]).argmax()))
+            names = (*history.names[:-1], 1 + int((log_likelihoods + allowed[piece]).argmax()))
             with suppress(InputError):
-                revised = replace(history, names=names).rewritten(at, [*deeds, *later])
+                revised = replace(history, names=names).rewritten(at, [*occurrences, *later])
                 if revised.layout == _put(history.layout, cell, piece):
                     return replace(held, history=revised, physical=physical, allowed=allowed)
     return None
@@ -226,38 +235,41 @@ def _with(held: Hypothesis, cell: int, looks: Floats) -> Hypothesis | None:
 
 def _arrivals(
     held: Hypothesis, at: int, start: int, cell: int, piece: int
-) -> Iterator[tuple[list[Deed], Floats]]:
+) -> Iterator[tuple[list[Occurrence], Floats]]:
     """The ways for a piece to come to a cell before a ply, with what the rules say of it."""
-    anything = np.ones(held.looks.shape[1] + 1)
+    anything = np.ones(held.log_likelihoods.shape[1] + 1)
     if at == start:
         yield [], anything
         return
     before, arrival = held.history.plies[at - 1], held.arrivals[cell]
-    known = held.chances[list(before.deed.layout)]
+    known = held.chances[list(before.occurrence.layout)]
     clues = Clues(np.zeros_like(known), known, [each == cell for each in range(len(known))])
     steps = [
         s for s in before.referee.steps(clues) if s.arrives == cell and not (s.moved or s.removed)
     ]
     time = (
         arrival.time
-        if arrival.time and arrival.time.spell >= before.deed.time.spell
-        else before.deed.time
+        if arrival.time and arrival.time.spell >= before.occurrence.time.spell
+        else before.occurrence.time
     )
     odds = [anything if step.odds is None else step.odds for step in steps]
     for step, weights in sorted(
         zip(steps, odds, strict=True), key=lambda pair: -held.appearance[piece] @ pair[1]
     ):
-        layout = _put(before.deed.layout, cell, piece)
-        yield [Deed(step.action, time, layout, piece, side=arrival.side, guessed=True)], weights
+        layout = _put(before.occurrence.layout, cell, piece)
+        yield (
+            [Occurrence(step.action, time, layout, piece, side=arrival.side, guessed=True)],
+            weights,
+        )
 
 
-def _grown(held: Hypothesis, looks: Floats, allowed: Floats) -> Hypothesis:
+def _grown(held: Hypothesis, log_likelihoods: Floats, allowed: Floats) -> Hypothesis:
     """With one more piece, which stands nowhere yet."""
-    names = (*held.history.names, 1 + int((looks + allowed).argmax()))
+    names = (*held.history.names, 1 + int((log_likelihoods + allowed).argmax()))
     return replace(
         held,
         history=replace(held.history, names=names),
-        looks=np.vstack([held.looks, looks]),
+        log_likelihoods=np.vstack([held.log_likelihoods, log_likelihoods]),
         allowed=np.vstack([held.allowed, allowed]),
     )
 

@@ -4,18 +4,18 @@ from functools import cached_property
 
 import numpy as np
 
-from foureyes.referee.history import Layout
-from foureyes.referee.hypothesis import Hypothesis
-from foureyes.referee.likelihood import Evidence, has_gone, log_sigmoid
 from foureyes.referee.priors import ANOTHER_MOVE
 from foureyes.referee.protocol import Floats
+from foureyes.referee.tracking.history import Layout
+from foureyes.referee.tracking.hypothesis import Hypothesis
+from foureyes.referee.tracking.likelihood import Evidence, has_gone, log_sigmoid
 
 
 class Gains:
     """In nats. A piece with a higher number than any of the hypothesis's is a new one."""
 
     def __init__(self, held: Hypothesis, evidence: Evidence, spell: int) -> None:
-        self._held, self._evidence, self.new = held, evidence, len(held.looks)
+        self._held, self._evidence, self.new = held, evidence, len(held.log_likelihoods)
         self._cells, self._physical = np.arange(len(held.physical)), np.array(held.physical)
         fits = np.log(held.appearance @ evidence.likelihoods.T)
         # A mistake that the last view made too is not held against the history again.
@@ -54,7 +54,7 @@ class Gains:
         gain = sum(self.at(piece, cell) for piece, cell in changes)
         if len(changes) > 1:  # The spare may then be one of the others.
             gain -= sum(self._concealed.item(cell) for piece, cell in changes if self.is_new(piece))
-        return self._unchanged + (gain + self._evidence.stir if changes else 0)
+        return self._unchanged + (gain + self._evidence.motion if changes else 0)
 
     @cached_property
     def table(self) -> Floats:
@@ -82,9 +82,9 @@ class Gains:
         if grid.upright:  # One act can change a whole column.
             columns = hope.reshape(grid.rows, -1)
             hope = np.maximum(columns, 0).sum(axis=0) + np.minimum(columns.max(axis=0), 0)
-        hope, stir = hope - ANOTHER_MOVE, self._evidence.stir
+        hope, motion = hope - ANOTHER_MOVE, self._evidence.motion
         more = float(np.maximum(hope, 0).sum() + min(hope.max(), 0))
-        more += stir if layout == self._held.physical else max(-stir, 0)
+        more += motion if layout == self._held.physical else max(-motion, 0)
         return self.of(layout) + (max(more, 0) if or_same else more)
 
     def chances(self, piece: int, cell: int) -> Floats:

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from foureyes.referee.hypothesis import Arrival, Hypothesis
 from foureyes.referee.priors import ANOTHER_MOVE, MARGIN, TAKE_BACK
 from foureyes.referee.protocol import Floats, Mask
-from foureyes.referee.repeats import clearness, pooled
 from foureyes.referee.tracking.candidate import Candidate
+from foureyes.referee.tracking.hypothesis import Arrival, Hypothesis
+from foureyes.referee.tracking.repeats import clearness, pooled
 
 
 def updated(candidate: Candidate) -> Hypothesis | None:
@@ -18,12 +18,17 @@ def updated(candidate: Candidate) -> Hypothesis | None:
     prospect, history = candidate.prospect, candidate.history
     parent, evidence, physical = prospect.parent, prospect.evidence, np.array(candidate.physical)
     changed = physical != parent.physical
-    added = np.zeros((len(history.names) - len(parent.looks), parent.looks.shape[1]))
-    looks, allowed = np.vstack([parent.looks, added]), np.vstack([parent.allowed, added])
-    weights = np.append(parent.weights, clearness(looks[len(parent.weights) :]))
+    added = np.zeros(
+        (len(history.names) - len(parent.log_likelihoods), parent.log_likelihoods.shape[1])
+    )
+    log_likelihoods, allowed = (
+        np.vstack([parent.log_likelihoods, added]),
+        np.vstack([parent.allowed, added]),
+    )
+    weights = np.append(parent.weights, clearness(log_likelihoods[len(parent.weights) :]))
     counts = (changed | (evidence.novelty > 0)) * np.sign(physical)
-    looks[physical], weights[physical] = pooled(
-        looks[physical], weights[physical], evidence.looks, counts
+    log_likelihoods[physical], weights[physical] = pooled(
+        log_likelihoods[physical], weights[physical], evidence.log_likelihoods, counts
     )
     expected, unplayed = _spare(parent.expected, evidence.taken)
     for piece, odds in candidate.odds.items():
@@ -36,13 +41,13 @@ def updated(candidate: Candidate) -> Hypothesis | None:
     held = Hypothesis(
         history,
         candidate.physical,
-        looks,
+        log_likelihoods,
         allowed,
         parent.misfit,
         np.where(evidence.covered, parent.presence, evidence.presence),
         doubt,
         arrivals,
-        prospect.frame,
+        prospect.orientation,
         fault,
         (*parent.faulted, (prospect.time, None if evidence.covered.any() else fault))
         if fault and fault.kind
@@ -69,7 +74,7 @@ def _doubts(candidate: Candidate, changed: Mask) -> tuple[Floats, tuple[Arrival,
     parent, evidence, count = prospect.parent, prospect.evidence, int(changed.sum())
     arriving = (
         evidence.change
-        + (evidence.another if count else evidence.stir)
+        + (evidence.another if count else evidence.motion)
         - ANOTHER_MOVE
         - np.log(len(empty))
     )
@@ -78,7 +83,7 @@ def _doubts(candidate: Candidate, changed: Mask) -> tuple[Floats, tuple[Arrival,
     doubt = np.maximum(parent.doubt + (1 - evidence.repeats) * against, -MARGIN)
     doubt = np.where(np.isinf(parent.doubt), parent.doubt, doubt)
     later = empty & ~changed & (arriving > doubt)
-    paid = evidence.change + evidence.stir * (count == 1) - candidate.cost / max(count, 1)
+    paid = evidence.change + evidence.motion * (count == 1) - candidate.cost / max(count, 1)
     doubt = np.where(changed, np.where(empty, -MARGIN, -paid), np.where(later, arriving, doubt))
     now, pairs = (
         Arrival(prospect.time, evidence.side),

@@ -1,0 +1,1 @@
+"""Decides what the players are told and asked, and in which words."""
