@@ -179,8 +179,9 @@ class Judge:
     def see(self, seen: Observation, time: Time, *, speaks: bool, judging: bool) -> None:
         self.tracker.see(seen, time)
         if speaks:
+            before = self.odds.chosen.fault
             self.speak(time, judging=judging)
-            busy = self._news or self.odds.chosen.fault or self.told.referee.unfinished
+            busy = self._news or before or self.odds.chosen.fault or self.told.referee.unfinished
             self._unexplained.see(seen, self.turn, self.told.layout, time, quiet=not busy)
 
     def speak(self, time: Time, *, judging: bool = True) -> None:
