@@ -32,7 +32,7 @@ def ending(odds: Odds, told: History, time: Time, *, guessing: bool) -> tuple[Ga
     ended = history.act(end, time)
     winner = ended.referee.winner
     agreed = sum(weight for weight, (referee, _) in others if referee.winner == winner)
-    doubtful = agreed < (RESULT if winner else CERTAIN) or (bool(winner) and not seen)
+    doubtful = bool(agreed < (RESULT if winner else CERTAIN)) or (bool(winner) and not seen)
 
     def is_a_guess(said: Event) -> bool:
         if doubtful or said.name != "missed_call":

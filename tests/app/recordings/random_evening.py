@@ -152,10 +152,10 @@ class RandomEvening:
     def stop(self, *_):
         """The source ends, and the game is resumed."""
         self._make_room()
-        path, before = self.session.path, self.session.table.game
+        before = self.session.table.game
         self.apply(inputs.Finish())
         self.session.close()
-        self._resume(path)
+        self._resume(self.session._stores.file.path)
         del self.ended[self.session._stores.file.log.head.key]
         if self.session.table.game != before:
             # It could only be restored from its ending, which has the benefit of hindsight.

@@ -106,7 +106,8 @@ def doubtful_game(library):
 
 
 def test_a_guessed_winner_is_a_guess_in_every_account(run, library, tmp_path):
-    assert only(doubtful_game(library).table.finish(), "ended")["guessed"]
+    *_, ended = doubtful_game(library).table.finish()
+    assert ended.fields["guessed"] is ended.game.guessed is True
     assert run("games", "--json").lines[0]["guessed"] is True
     assert "won by Ann (a guess)" in run("games").out
     assert run("games", "--csv").out.split()[-1].endswith(",won,True")
