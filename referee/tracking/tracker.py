@@ -237,20 +237,20 @@ class Tracker:
         time: Time,
         among: Orientation,
     ) -> None:
-        revised: list[Hypothesis] = []
+        kept, bent = list[Hypothesis](), list[Hypothesis]()
         refusal = InputError(phrase("no move has been made"))
-        for held in [held for held in self.beam if held.orientation.quarters == among.quarters][
-            ::-1
-        ]:
+        alike = [held for held in self.beam if held.orientation.quarters == among.quarters]
+        for held in reversed(alike):
             try:
-                revised += change(held, self._last_view(held))
+                for other in change(held, self._last_view(held)):
+                    (kept if _occupancy(other) == _occupancy(held) else bent).append(other)
             except InputError as error:
                 refusal = error
-        if not revised:
+        if not (kept or bent):
             raise refusal
         # A person's word is on the game as it has been told, with the views in doubt.
         self._fallback = None
-        self._keep(revised, time)
+        self._keep(_without_copies(kept, bent), time)
 
     def _keep(self, hypotheses: Iterable[Hypothesis], time: Time) -> None:
         self.beam = pruning.pruned(list(hypotheses) or self.beam, time)
@@ -259,6 +259,23 @@ class Tracker:
 def _occupancy(held: Hypothesis) -> Hashable:
     """A piece that was there from the start is another matter than one that was played."""
     return held.orientation, filled(held.physical), filled(held.history.plies[0].occurrence.layout)
+
+
+def _without_copies(kept: list[Hypothesis], bent: list[Hypothesis]) -> list[Hypothesis]:
+    """One that had a piece all along knows better when it came than one that has been given it.
+
+    So it takes that one's place, and its score if that is higher.
+    """
+    own, best = _best_by_occupancy(kept), _best_by_occupancy([*kept, *bent])
+    raised = [
+        held.with_history(held.history, path=held.path + best[key] - own[key])
+        for held, key in zip(kept, map(_occupancy, kept), strict=True)
+    ]
+    return raised + [held for held in bent if _occupancy(held) not in own]
+
+
+def _best_by_occupancy(beam: list[Hypothesis]) -> dict[Hashable, float]:
+    return {_occupancy(held): held.score for held in sorted(beam, key=lambda held: held.score)}
 
 
 def _to_camera(held: Hypothesis, relabelling: Sequence[int] | None) -> Board:
