@@ -155,7 +155,7 @@ def games_in(library: Library, name: Path | str | None) -> Iterator[list[Stored]
     If it has been imported, it gives the stored games, with their names and corrections.
     """
     path = library.path_named(Path(name)) if name else library.records
-    if not name or holds_games(path) or Library(path).summaries():
+    if not name or holds_games(path) or (path.is_dir() and not _has_photos(path)):
         with library.opened(name) as found:
             yield found
         return
@@ -188,6 +188,12 @@ def _staging(library: Library, digest: str) -> Iterator[Library]:
             yield Library(folder / "records")
         finally:
             shutil.rmtree(folder, ignore_errors=True)
+
+
+def _has_photos(folder: Path) -> bool:
+    from foureyes.vision.sources.pictures import SUFFIXES
+
+    return any(path.suffix.lower() in SUFFIXES for path in folder.glob("*"))
 
 
 def _digest(path: Path) -> str:

@@ -121,7 +121,7 @@ def test_a_record_is_reviewed_move_by_move(run):
 
 
 def test_a_review_needs_a_record(run, tmp_path):
-    assert "no game to review" in run("review", tmp_path).err
+    assert "no stored game" in run("review", tmp_path).err
     (tmp_path / "notes.jsonl").write_text("hello\n")
     assert run("review", tmp_path / "notes.jsonl").status == 2
 

@@ -11,6 +11,7 @@ import pytest
 import foureyes
 from foureyes.calibration.profile import Profile
 from foureyes.commands import checks
+from foureyes.commands.replay import print_event
 from foureyes.games.registry import GAMES
 from foureyes.profiles import store
 from tests.app.painted import CORNERS, GAME, paint, save, save_video
@@ -165,24 +166,33 @@ def test_each_bad_photo_is_reported_and_the_game_goes_on(run, tmp_path, bad):
 
 def test_files_dropped_under_no_browser_are_refereed_until_ctrl_c(run, tmp_path, monkeypatch):
     monkeypatch.setattr("foureyes.live.feeds.Playback._wait_for", lambda _, frame: frame.index)
-    answers = []
+    answers, won = [], threading.Event()
+
+    def print_and_note(event, as_json):
+        print_event(event, as_json)
+        if event.name == "won":
+            won.set()
 
     def drop(url, token):
+        def post(step, params=(), **sent):
+            query = {**dict(params), "token": token}
+            return httpx.post(f"{url}/{step}", params=query, trust_env=False, timeout=60, **sent)
+
         try:
             for photo in sorted(photos(tmp_path / "b", GAME).iterdir()):
-                query = {"name": photo.name, "game": "same", "token": token}
-                answer = httpx.post(
-                    url, params=query, content=photo.read_bytes(), trust_env=False, timeout=60
-                )
-                answers.append(answer.status_code)
+                begun = post("begin", json={"bytes": photo.stat().st_size, "files": 1}).json()
+                post("file", begun | {"name": photo.name}, content=photo.read_bytes())
+                answers.append(post("finish", json=begun | {"same": True}).status_code)
+            won.wait(60)
         finally:
             _thread.interrupt_main()
 
     def on_note(text):
         if page := re.search(r"The page is at (\S+)\?token=(\S+)", str(text)):
-            threading.Thread(target=drop, args=(f"{page[1]}upload", page[2])).start()
+            threading.Thread(target=drop, args=(f"{page[1]}drop", page[2])).start()
 
     monkeypatch.setattr("foureyes.terminal.note", on_note)
+    monkeypatch.setattr("foureyes.commands.hosting.print_event", print_and_note)
     outcome = run(*WATCH, "--camera", photos(tmp_path / "a", GAME[:2]))
     assert (outcome.status, answers, story(outcome.lines)[-1]) == (0, [200] * 5, "won")
 
