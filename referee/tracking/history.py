@@ -294,7 +294,9 @@ class History:
             message = f"{'Joining a' if any(board) else 'A new'} game of {game.title}."
             started = event("started", phrase(message), game=game.grid.game, board=notation(board))
             referee = self.setup.referee.begin(game, settings, board, clock)
-            return Ply(occurrence, referee, (started,), None, (0j,) * (settings.players or 0))
+            # The evidence of the old game's arms stays, or no new game could match its score.
+            seats, seating = (0j,) * (settings.players or 0), self.last.seating if self.plies else 0
+            return Ply(occurrence, referee, (started,), None, seats, seating)
         last = self.last
         said: Sequence[Event]
         if occurrence.action.name == BACK:

@@ -7,6 +7,7 @@ import pytest
 
 from tests.referee.any_game import Camera, both_ways
 from tests.referee.play import TALL_ROW, moves, names, only
+from training.films.scripts import script_for
 from training.films.scripts.quadroplace_rounds import opening, random_turns
 
 
@@ -88,3 +89,13 @@ def test_a_missed_call_that_is_in_no_doubt_is_a_fact_in_any_order_of_clearing(or
     camera.play(" ".join([*TALL_ROW, *(f"{where}=." for where in order.split())]))
     next_game(camera, "b2=3")
     assert only(camera.said, "missed_call") == {"player": 1, "cells": ["a4", "b4", "c4", "d4"]}
+
+
+def test_a_long_game_whose_arms_kept_to_their_sides_is_followed_by_the_next():
+    """All that evidence for the old game must not count against a new one."""
+    script, camera = script_for("uno-quatro", 20_004), Camera("uno-quatro", video=True)
+    for player, board in script.moves:
+        camera.board = list(board)
+        camera.show(side=player * np.pi)
+    assert "won" in names(camera.said)
+    assert names(next_game(camera, "b1=r2"))[-3:] == ["ended", "started", "placed"]
