@@ -26,6 +26,10 @@ from foureyes.vision.reading.view import NoBoard
 from foureyes.vision.sources.files import Photos
 from foureyes.vision.sources.frames import Frame, Source
 
+# Saving a photo moves each chance a little, which is enough to change a guess, such as the order
+# of moves that were missed. A photo whose chances all move by less than this reads as it did.
+_SAME_READING = 0.2
+
 
 @dataclass
 class Playback:
@@ -148,9 +152,10 @@ class Playback:
         if then.reading.grid != now.reading.grid:
             return structs.replace(given, seen=now if frame else then)
         again = with_reading(then, now.reading)
-        boards = (each.reading.probabilities.argmax(axis=1) for each in (then, again))
-        if frame and np.array_equal(*boards):
+        gap = np.abs(then.reading.probabilities - again.reading.probabilities).max()
+        if frame and gap < _SAME_READING:
             self._read = None
+            return given
         return structs.replace(given, seen=again)
 
     def _told(self, given: Input, number: int) -> list[Event]:
