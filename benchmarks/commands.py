@@ -101,7 +101,7 @@ def commands(folder: Path) -> Rows:
         yield f"advise, Quarto with {pieces} pieces", run(*typed(played("quarto", pieces + 1)))
     yield "advise, a photo", run("advise", PHOTO, "--hand", "9")
     yield "advise, 1,000 positions", run("advise", "--batch", "batch.jsonl")
-    yield "advise, UNO Quatro", run(*typed(played("uno-quatro", 3)))
+    yield "advise, UNO Quatro", run(*typed(played("uno-quatro", 2)))
     yield "advise, QuadroPlace", run(*typed(played("quadroplace", 3)))
     yield "demo", run("demo")
     yield "replay, 10 photos", run("replay", DEMO)
@@ -142,7 +142,7 @@ def calls(folder: Path) -> Rows:
     yield "replay(), a record", partial(foureyes.replay, folder / RECORD)
     for game, moves in (("quarto", 5), ("uno-quatro", 30), ("quadroplace", 200)):
         yield f"Position, {moves} random turns of {game}", partial(played, game, moves)
-        yield f"Position.solve(), after 5 turns of {game}", played(game, 5).solve
+        yield f"Position.solve(), after 2 turns of {game}", played(game, 2).solve
     for game, photos, cell in (("quarto", DEMO, "b2"), ("uno-quatro", TRAY_DEMO, "g1")):
         yield f"Referee.see(), 9 photos of {game}", partial(fed, photos)
         yield (
