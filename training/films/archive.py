@@ -111,9 +111,11 @@ class StoredFilm:
 
     def _observed(self) -> Iterator[Seen]:
         follower, count = Follower(GAMES.reader(self.game)), len(self.frames)
-        for _, frame in zip(range(count), open_source(self.source), strict=False):
+        for index, frame in zip(range(count), open_source(self.source), strict=False):
             image, seconds = frame.pixels, frame.seconds or 0.0
             seen = follower.see_photo(image) if self.photos else follower.see(image, seconds)
+            if seen is None and index == count - 1:
+                seen = follower.see_last()
             if seen is None:
                 yield "moving" if follower.moving else "still"
             else:
