@@ -118,7 +118,7 @@ def test_neither_the_state_nor_the_record_gives_a_live_line_away(tmp_path, mode)
         players.play(*TALL_ROW[:4], last)
         state = players.table.state()
         events = recorded_events(players.table.record_path)
-        shown = [state[key] for key in ("prompt", "line", "buttons", "question", "wins", "over")]
+        shown = [state[key] for key in ("prompt", "line", "controls", "question", "wins", "over")]
         return json.dumps([shown, names(events), events[-1].fields["winner"]])
 
     assert seen_by_others("d4=e") == seen_by_others("d4=c")

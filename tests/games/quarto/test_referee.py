@@ -64,7 +64,10 @@ def test_in_strict_mode_the_page_cannot_tell_a_live_quarto_from_none():
     none.play("d4=c")
     states = [players.table.state() for players in (live, none)]
     different = {key for key in states[0] if states[0][key] != states[1][key]}
-    assert different == {"board", "cells", "events", "details"}
+    assert different == {"board", "cells", "events", "details", "acts"}
+    (*earlier, last), (*same, other) = (state["acts"] for state in states)
+    assert earlier == same
+    assert {key for key in last if last[key] != other[key]} <= {"piece", "board", "text", "message"}
     assert states[0]["details"] | {"left": None} == states[1]["details"] | {"left": None}
     assert live.table.referee.position.outcome() is None
 
