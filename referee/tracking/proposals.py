@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from itertools import combinations
 
 from foureyes.referee.priors import ANOTHER_MOVE, FAULT, WIDTH
 from foureyes.referee.tracking.edits import Edit, likeliest_edits
@@ -68,11 +69,26 @@ class Prospect:
             known[key] = likeliest_edits(grid, physical, gains.table, _COMBINATIONS)
         found = {edit.applied(physical): edit for edit in reversed(known[key])}
         # A bare board and the latest few are always proposed, or hidden pieces would stay.
-        wholes = (0,) * len(physical), *history.latest_layouts(WIDTH + 1)
+        wholes = (0,) * len(physical), *history.latest_layouts(WIDTH + 1), *self._crossed()
         for layout in dict.fromkeys((*wholes, *found)):
             score = self.base + gains.at_best(layout)
             if layout != physical and score > floor:
                 yield self._proposal(layout, score, found.get(layout), whole=layout in wholes)
+
+    def _crossed(self) -> Iterator[Layout]:
+        """Two columns of a tray back in each other's places, if either has been disturbed.
+
+        They come back whole, though a view may show only some of their tiles.
+        """
+        history, physical = self.parent.history, self.parent.physical
+        grid, legal = history.setup.game.grid, history.layout
+        width = grid.columns if grid.upright else 0
+        disturbed = {c for c in range(width) if physical[c::width] != legal[c::width]}
+        for one, other in combinations(range(width), 2):
+            if disturbed & {one, other}:
+                layout = list(legal)
+                layout[one::width], layout[other::width] = legal[other::width], legal[one::width]
+                yield tuple(layout)
 
     def _proposal(
         self, layout: Layout, score: float, edit: Edit | None, *, whole: bool
