@@ -23,11 +23,11 @@ def like_the_others(looks: Looks, reading: Reading, odds: Points, arrived: Point
     `odds` are those so far, and 0 for a cell that cannot be seen. The best example of a piece is
     one that was seen to arrive.
     """
-    sides = _sides(reading)
-    proven = [arrived & (sides == side) for side in np.unique(sides[arrived])]
+    side_of = sides(reading)
+    proven = [arrived & (side_of == side) for side in np.unique(side_of[arrived])]
     # Tiles differ by their print, so no few of them show what all look like. Counters do.
     known = len(proven) == len(reading.grid.contents) - 1
-    sure = [(odds > SETTLED) & (sides == side) for side in np.unique(sides[odds > SETTLED])]
+    sure = [(odds > SETTLED) & (side_of == side) for side in np.unique(side_of[odds > SETTLED])]
     judged = np.flatnonzero((odds > -SETTLED) & (odds != 0) & ~arrived & (known | (odds < SETTLED)))
     centres = cell_centres(reading.grid.rows, reading.grid.columns)
     apart = np.linalg.norm(centres[judged, None] - centres, axis=2)
@@ -56,7 +56,7 @@ def _likest(looks: Looks, judged: Points, apart: Points, groups: list[Points]) -
     return unchanged(changes).reshape(examples.shape).max(axis=1, initial=0)
 
 
-def _sides(reading: Reading) -> Points:
+def sides(reading: Reading) -> Points:
     """Shape (cells,): the first letter of each cell's likeliest piece, which is its colour."""
     names = np.array([name[0] for name in reading.grid.contents[1:]])
     return names[reading.probabilities[:, 1:].argmax(axis=1)]

@@ -12,7 +12,7 @@ from foureyes.calibration.pose import Points
 from foureyes.engine.grid import EMPTY
 from foureyes.engine.reading import Reading
 from foureyes.vision.following import spread
-from foureyes.vision.following.likeness import SETTLED, like_the_others
+from foureyes.vision.following.likeness import SETTLED, like_the_others, sides
 from foureyes.vision.reading.cells import sigmoid
 from foureyes.vision.reading.changes import Looks, compare, unchanged
 from foureyes.vision.reading.networks import Change
@@ -30,6 +30,8 @@ _HABIT = 0.75
 # Two looks at the same content have half a say each. After a change, the earlier has this many
 # halves, since the game has gone on from it.
 _HINDSIGHT = 3
+# How many times the rest of a picture's log-odds counts, once the still reader has proved itself.
+_PROVEN = 8
 # How often what the change reader takes for another piece is a piece that came or went. In one
 # crop, a plain wall behind a tray is a white disc.
 _MISTAKEN = 0.5
@@ -84,23 +86,24 @@ class Memory:
         bare = (self.odds < 0) & (~filled | spread.afloat(grid, filled)) & clear
         crowd = spread.strays(grid, bare, 1 - steady)
         odds = odds_given(dropping * spread.odds_in_a_crowd(crowd))
-        arrived = (self.arrived | ((self.odds < 0) & (steady < 0.5) & clear)) & (odds > SETTLED)
-        odds += like_the_others(looks, reading, odds * clear, arrived)
         # A piece stays, even one that the still reader will never see.
         odds = np.where(self.arrived & (steady > 0.5), np.maximum(odds, 2 * self.odds), odds)
+        odds = odds.clip(-_SUREST, _SUREST) + _proven_say(reading)
+        arrived = (self.arrived | ((self.odds < 0) & (steady < 0.5) & clear)) & (odds > SETTLED)
+        odds += like_the_others(looks, reading, odds * clear, arrived)
         odds = odds.clip(-_SUREST, _SUREST)
         clear &= ~spread.afloat(grid, odds > 0)
         # A likely drop is built on at once, or the next one would seem to float. It can be undone.
         settled = clear & ((np.abs(odds) > SETTLED) | (odds > 0) & (np.log(dropping) > SETTLED))
         differs = (odds * self.odds < 0) | (odds > 0) & (steady < 1 - _STEADY)
         same = clear & (steady > _STEADY)
-        memory = self._after(looks, odds, still, same, settled & differs & ~same)
+        memory = self._after(looks, odds, still, same, settled & differs)
         return _with_occupancy(reading, sigmoid(odds)), crowd, memory
 
     def _after(
         self, looks: Looks, odds: Points, still: Points, same: Points, renewed: Points
     ) -> "Memory":
-        """The `same` cells are surely as they were, and the `renewed` hold something else."""
+        """The `same` cells are surely as they were, and the `renewed` are settled anew."""
         # A cell that is empty again takes its old look, since a passer-by may be in the new one.
         restored = renewed & (odds < 0) & self.was_empty
         kept = _either(restored, self.empty_looks, _either(same | renewed, looks, self.looks))
@@ -112,7 +115,7 @@ class Memory:
             np.where(renewed, odds / 2, pooled),
             _either(empty, kept, self.empty_looks),
             self.was_empty | empty,
-            np.where(renewed | empty, odds > 0, self.arrived),
+            np.where(renewed | empty, (odds > 0) & ~same, self.arrived),
         )
 
 
@@ -124,6 +127,16 @@ def _half_odds(reading: Reading) -> Points:
     """Half of a reading's log-odds of a piece, since the look that is remembered has the rest."""
     empty = reading.probabilities[:, EMPTY].clip(1e-9, 1 - 1e-9)
     return np.log((1 - empty) / empty).clip(-_SUREST, _SUREST) / 2
+
+
+def _proven_say(reading: Reading) -> Points:
+    """Further log-odds for the still reader's surest verdicts, once it plainly sees two sides.
+
+    It then knows this set, and errs less than a memory that a swaying camera has misled.
+    """
+    odds = _half_odds(reading)
+    beyond = odds - odds.clip(-_ONE_PICTURE, _ONE_PICTURE)
+    return beyond * _PROVEN * (len(np.unique(sides(reading)[beyond > 0])) >= 2)
 
 
 def _odds_after(changes: Points, before: Points, changing: Points) -> Points:
