@@ -24,7 +24,7 @@ import foureyes
 from benchmarks.taught_pictures import Picture, cached
 from foureyes.calibration.pose import cell_centres, transform
 
-_TRACED_LABELS = Path(__file__).parent / "photos/traced-spares.jsonl"
+_TRACED_LABELS = Path(__file__).parent / "traced-spares.jsonl"
 _ELEVATIONS, _SIZE = (35, 85), (960, 540)
 _TOP_SEEN, _BODY_SEEN = 0.85, 0.5
 # In cells: the target, and how far away a reported spare can still be the same one.

@@ -30,8 +30,6 @@ _HABIT = 0.75
 # Two looks at the same content have half a say each. After a change, the earlier has this many
 # halves, since the game has gone on from it.
 _HINDSIGHT = 3
-# How many times the rest of a picture's log-odds counts, once the still reader has proved itself.
-_PROVEN = 8
 # How often what the change reader takes for another piece is a piece that came or went. In one
 # crop, a plain wall behind a tray is a white disc.
 _MISTAKEN = 0.5
@@ -50,11 +48,13 @@ class Memory:
     was_empty: Points
     arrived: Points
     """Whether its piece was seen to arrive."""
+    plain: Points
+    """The side of its piece, if the still reader has plainly seen that. Otherwise an empty text."""
 
     @classmethod
     def first(cls, looks: Looks, reading: Reading) -> "Memory":
         never = np.zeros(len(looks), bool)
-        return cls(looks, _half_odds(reading), looks, never, never)
+        return cls(looks, _half_odds(reading), looks, never, never, np.full(len(looks), ""))
 
     def turned(self, order: list[int], quarters: int) -> "Memory":
         """In another order of cells, after that many quarter turns of the board."""
@@ -69,7 +69,8 @@ class Memory:
         `covered` marks the cells by a hand, whose looks are not kept.
         """
         changes = compare(self.looks, looks)
-        still = _half_odds(reading).clip(-_ONE_PICTURE, _ONE_PICTURE)
+        still = (half := _half_odds(reading)).clip(-_ONE_PICTURE, _ONE_PICTURE)
+        plain = np.where((half > _ONE_PICTURE) & ~covered, sides(reading), self.plain)
         hidden, steady = changes[:, Change.HIDDEN], unchanged(changes)
         clear = ~covered & (hidden < 0.5) & (reading.visibility > 0.5)
         grid, held = reading.grid, self.was_empty & (self.odds > 0)
@@ -88,7 +89,8 @@ class Memory:
         odds = odds_given(dropping * spread.odds_in_a_crowd(crowd))
         # A piece stays, even one that the still reader will never see.
         odds = np.where(self.arrived & (steady > 0.5), np.maximum(odds, 2 * self.odds), odds)
-        odds = odds.clip(-_SUREST, _SUREST) + _proven_say(reading)
+        odds = odds.clip(-_SUREST, _SUREST)
+        odds += (2 * half - odds) * _trust(half, plain)
         arrived = (self.arrived | ((self.odds < 0) & (steady < 0.5) & clear)) & (odds > SETTLED)
         odds += like_the_others(looks, reading, odds * clear, arrived)
         odds = odds.clip(-_SUREST, _SUREST)
@@ -97,7 +99,7 @@ class Memory:
         settled = clear & ((np.abs(odds) > SETTLED) | (odds > 0) & (np.log(dropping) > SETTLED))
         differs = (odds * self.odds < 0) | (odds > 0) & (steady < 1 - _STEADY)
         same = clear & (steady > _STEADY)
-        memory = self._after(looks, odds, still, same, settled & differs)
+        memory = replace(self, plain=plain)._after(looks, odds, still, same, settled & differs)
         return _with_occupancy(reading, sigmoid(odds)), crowd, memory
 
     def _after(
@@ -116,6 +118,7 @@ class Memory:
             _either(empty, kept, self.empty_looks),
             self.was_empty | empty,
             np.where(renewed | empty, (odds > 0) & ~same, self.arrived),
+            np.where(empty, "", self.plain),
         )
 
 
@@ -129,14 +132,14 @@ def _half_odds(reading: Reading) -> Points:
     return np.log((1 - empty) / empty).clip(-_SUREST, _SUREST) / 2
 
 
-def _proven_say(reading: Reading) -> Points:
-    """Further log-odds for the still reader's surest verdicts, once it plainly sees two sides.
+def _trust(odds: Points, plain: Points) -> Points:
+    """From 0 to 1: how far the still reader's surest verdicts stand, whatever is remembered.
 
-    It then knows this set, and errs less than a memory that a swaying camera has misled.
+    It may be blind to a kind of piece. So its word for an empty cell counts only if it plainly saw
+    the piece there, or sees two sides. It then errs less than a memory that was misled.
     """
-    odds = _half_odds(reading)
-    beyond = odds - odds.clip(-_ONE_PICTURE, _ONE_PICTURE)
-    return beyond * _PROVEN * (len(np.unique(sides(reading)[beyond > 0])) >= 2)
+    sighted = (odds > 0) | (plain != "") | (len(set(plain) - {""}) >= 2)
+    return np.interp(np.abs(odds), (_ONE_PICTURE, _SUREST / 2), (0, 1)) * sighted
 
 
 def _odds_after(changes: Points, before: Points, changing: Points) -> Points:

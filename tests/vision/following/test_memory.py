@@ -117,3 +117,10 @@ def test_glare_that_passed_for_a_counter_is_empty_once_play_has_shown_both_sides
         counters[name] = side
         held = shown()
     assert held == set(counters)
+
+
+def test_a_still_reader_that_is_sure_of_a_coming_and_a_going_is_believed_where_no_change_shows():
+    tray = Tray()
+    for told in ({"d1": 1}, {"d1": 1}, {}):
+        assert tray.show(tray.drawn(), told, sure=0.9999) == set(told)
+        assert abs(tray.filled[UNO_QUATRO.parse_cell("d1")] - 0.5) > 0.49

@@ -142,7 +142,7 @@ def test_tiles_and_counters_are_read_as_their_owner_sorts_them(game, colours):
     exchange = str.maketrans(colours, colours[::-1])
     usual = GAMES.reader(game).read(image).board
     theirs = tuple(contents.index(contents[held].translate(exchange)) for held in usual)
-    shifted = [(np.roll(image, step, axis=1), theirs) for step in (-5, 7)]
-    profile, check = teach_from(shifted, Profile(game))
+    lit = [(np.uint8(255 * (image / 255) ** gamma), theirs) for gamma in (0.8, 1.25)]
+    profile, check = teach_from(lit, Profile(game))
     assert "colour" in check.learnt
     assert GAMES.reader(profile=profile).read(image).board == theirs
