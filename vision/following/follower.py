@@ -132,7 +132,9 @@ class Follower:
         self._watch(scene, raster)
         if scene.is_dark or not self.moving:
             return None
-        return self._read(raster, Arm.in_(scene), self._expected(scene))
+        # No later view will come, and a hand that has drawn back has let go.
+        arm = None if self._observer.arms.has_withdrawn else Arm.in_(scene)
+        return self._read(raster, arm, self._expected(scene))
 
     def _scene_for(self, raster: Raster) -> Scene | None:
         scene = self._observer.scene

@@ -13,8 +13,9 @@ _EXAMPLES = 2
 # The chance that a cell is like none of the examples of its kind. It is greater for a piece while
 # they are all of one side, and less once play has shown every kind of piece.
 _ODD, _OTHER_SIDE, _ODD_IF_KNOWN = 0.1, 0.5, 0.02
-# Likeness then has this many times the say, since the still reader's word for a piece has none.
-_SAY_IF_KNOWN = 1.5
+# Then likeness has the first of these as its say, and the still reader's word for a piece only the
+# second. A real counter is far more like a piece than like a cell: by the last log-odds at least.
+_LIKENESS_SAY, _READER_SAY, _LEAST_LIKENESS = 1.5, 0.2, 1.0
 
 
 def like_the_others(looks: Looks, reading: Reading, odds: Points, arrived: Points) -> Points:
@@ -39,8 +40,8 @@ def like_the_others(looks: Looks, reading: Reading, odds: Points, arrived: Point
     )
     more = np.zeros(len(looks))
     if known:
-        likelier = np.log((piece + _ODD_IF_KNOWN) / (empty + _ODD_IF_KNOWN))
-        more[judged] = _SAY_IF_KNOWN * likelier - odds[judged].clip(0)
+        likelier = np.log((piece + _ODD_IF_KNOWN) / (empty + _ODD_IF_KNOWN)) - _LEAST_LIKENESS
+        more[judged] = _LIKENESS_SAY * likelier - (1 - _READER_SAY) * odds[judged].clip(0)
     else:
         more[judged] = np.log((piece + (_OTHER_SIDE if len(sure) == 1 else _ODD)) / (empty + _ODD))
     return more

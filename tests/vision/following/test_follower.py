@@ -183,6 +183,14 @@ def test_the_last_frame_is_read_only_if_a_change_has_not_settled():
     assert scene.follower.see_last().changed[:, 1].argmax() == 27
 
 
+def test_in_the_last_frame_a_hand_that_has_drawn_back_covers_nothing():
+    scene = Scene()
+    scene.film(0.6, lambda index: (max(570 - 60 * index, 230), 240))
+    scene.put(39)
+    assert scene.film(2 / RATE, lambda index: (440, 240)) == []
+    assert scene.follower.see_last().covered is None
+
+
 @pytest.mark.parametrize("frames_between", [1, 2])
 def test_a_move_is_seen_though_the_next_hand_covers_it_at_once(frames_between):
     scene = Scene()
