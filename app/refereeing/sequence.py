@@ -46,7 +46,10 @@ def open_game(
     source = open_source(path, on_error, skim=skim)
     quiet = open_source(path, lambda index, error: None)
     if not isinstance(source, Photos) or not isinstance(quiet, Photos):
-        return _TimeLapse(source) if _is_time_lapse(quiet, trial) else source, []
+        if _is_time_lapse(quiet, trial):
+            # Any of its frames may hold a move, so none is skimmed over.
+            return _TimeLapse(open_source(path, on_error)), []
+        return source, []
     by_time = quiet.by_time()
     if by_time and (upsets := _upsets(quiet, trial)) and _upsets(by_time, trial) < upsets:
         message = phrase(

@@ -72,9 +72,11 @@ def test_the_order_of_names_stands_unless_every_photo_has_a_time(painted, tmp_pa
 
 
 @pytest.mark.parametrize(("each", "rate"), [(1, 30), (3, 30), (1, 5), (1, 1), (1, 0.2)])
-def test_a_time_lapse_or_a_slow_video_gives_each_move_its_frame(painted, tmp_path, each, rate):
+@pytest.mark.parametrize("codec", ["mpeg4", "h264"])
+def test_a_time_lapse_or_slow_video_gives_each_move_its_frame(painted, tmp_path, each, rate, codec):
     images = [paint(board) for board in GAME for _ in range(each)]
-    video = save_video(tmp_path / "a.mp4", images, [n / rate for n in range(len(images))])
+    times = [n / rate for n in range(len(images))]
+    video = save_video(tmp_path / "a.mp4", images, times, codec)
     lines = foureyes.replay(video)
     assert story(lines) == PLAYED
     assert [line["frame"] // each for line in lines[1:5]] == [1, 2, 3, 4]
