@@ -7,6 +7,7 @@ import sys
 from collections.abc import Generator, Iterable, Mapping
 from typing import Any, TypeVar
 
+from foureyes.engine.wording import Text, in_english
 from foureyes.languages import ENGLISH, language
 
 T = TypeVar("T")
@@ -24,15 +25,15 @@ _spoken = ENGLISH
 
 
 def speak_in(code: str) -> None:
-    """From now on, each `Phrase` that is printed is put in this language."""
+    """From now on, each `Text` that is printed is put in this language."""
     global _spoken
     _spoken = code
 
 
 def in_words(text: object) -> str:
-    """A phrase, or an error that holds one, in the terminal's language."""
+    """A `Text`, or an error that holds one, in the terminal's language."""
     said = text.args[0] if isinstance(text, ValueError) and len(text.args) == 1 else text
-    return language(_spoken).say(said) if isinstance(said, str) else str(text)
+    return language(_spoken).say(said) if isinstance(said, Text) else str(text)
 
 
 def printable(text: object) -> str:
@@ -47,7 +48,7 @@ def say(text: object = "") -> None:
 
 def say_json(fields: Mapping[str, Any]) -> None:
     """A result, as one line of JSON on standard output."""
-    print(json.dumps(fields), flush=True)
+    print(json.dumps(fields, default=in_english), flush=True)
 
 
 def note(text: object) -> None:

@@ -82,4 +82,4 @@ def _answer(table: Table, script: Script, beat: int, cells: list[int]) -> list[E
         return script.toucher(max(changes, default=beat)) == answer.player
 
     true = [label for label, said in table.question.options.items() if is_true(said)]
-    return table.apply(Answer(table.game.question.id, true[0])) if true else []
+    return table.apply(Answer(table.game.question.id, str(true[0]))) if true else []

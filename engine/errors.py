@@ -1,5 +1,7 @@
 """The errors that the engine raises. Each message is fit to show to a player."""
 
+from foureyes.engine.wording import Text
+
 
 class InputError(ValueError):
     """Something that a person gave us cannot be used. The message names the cause."""
@@ -16,6 +18,6 @@ class IllegalPositionError(InputError):
 class IllegalMoveError(InputError):
     """A move that breaks a rule. `kind` names the rule, as `illegal` events do."""
 
-    def __init__(self, kind: str, message: str) -> None:
+    def __init__(self, kind: str, message: Text) -> None:
         super().__init__(message)
         self.kind = kind

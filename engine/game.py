@@ -6,6 +6,7 @@ from typing import Any, Protocol, Self, runtime_checkable
 
 from foureyes.engine.errors import InputError
 from foureyes.engine.grid import Board, Grid
+from foureyes.engine.wording import Text
 
 
 @dataclass(frozen=True)
@@ -56,11 +57,11 @@ class Game(Protocol):
         """As on the box: "UNO Quatro"."""
 
     @property
-    def call(self) -> str:
+    def call(self) -> Text:
         """What players call out at a win: "Four in a row!"."""
 
     @property
-    def win(self) -> str:
+    def win(self) -> Text:
         """A winning group, within a sentence: "a quarto"."""
 
     @property
@@ -77,13 +78,13 @@ class Game(Protocol):
     def parse_piece(self, text: str) -> int:
         """The index into `Grid.contents` of a piece in notation or in words."""
 
-    def describe(self, content: int) -> str:
+    def describe(self, content: int) -> Text:
         """A piece in words, with no article: "tall dark round hollow", "red 3 swap"."""
 
     def wins(self, board: Board, rules: str) -> Sequence[Win]:
         """Every winning group on a board whose history is unknown."""
 
-    def problems(self, board: Board, rules: str) -> Sequence[str]:
+    def problems(self, board: Board, rules: str) -> Sequence[Text]:
         """Sentences on why no legal game leads to this board."""
 
     def start(self, rules: str, players: int) -> Position: ...

@@ -1,51 +1,119 @@
-"""Sentences that can be said again: in another language, by name, or of the real board.
+"""What foureyes has to say, as data that becomes a sentence only when a `Speaker` says it.
 
-A `Phrase` is its English text, and remembers the template and the values that made it. So the
-rules and the referee write each sentence once, and know nothing of who will hear it. A template
-is a message of the catalogues in `app/languages/`, and must be written out where it is used.
+So the rules and the referee write each sentence once, and know nothing of who will hear it. A
+template is a message of the catalogues in `app/languages/`, and must be written out where it is
+used.
 """
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache, reduce
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
+from typing import Literal, TypeAlias
 
-Translate = Callable[[str, float | None], str]
-"""From a template, and the count if it has a plural, to the template to use."""
+from msgspec import Struct
+from msgspec.structs import replace
 
-PLAYER, NAMED = "Player {number}", "{name}"
-PLACE, PLACED = "{plain}", "{words} ({names})"
-_JOINED, _CAPITAL = "{parts}", "{sentence}"
-# As gettext writes them: between a singular and its plural, and after a context.
-OR_PLURAL, AFTER_CONTEXT = "\0", "\x04"
-_OF_SEVERAL = f"plural{AFTER_CONTEXT}"
 _FIELD = re.compile(r"\{(\w+)\}")
 
 
-class Phrase(str):
+class _Part(Struct, frozen=True, omit_defaults=True, tag=str.lower, tag_field="is"):
+    def __str__(self) -> str:
+        """In English."""
+        return _ENGLISH.say(self)  # type: ignore[arg-type]
+
+
+class Message(_Part, frozen=True):
+    """An entry of the catalogues, and what goes in its fields."""
+
     template: str
-    values: Mapping[str, Any]
-    """Texts, numbers, other phrases, or lists of them."""
+    values: "dict[str, Text | int | float]" = {}
+    plural: str = ""
+    """The template for a `count` of several."""
+    context: str = ""
 
-    @cached_property
-    def renderings(self) -> dict[Hashable, str]:
-        """For whoever says it again and again, as the page does each move of its list."""
-        return {}
-
-
-if TYPE_CHECKING:
-    Message = str
-else:
-    Message = Phrase  # In a schema, so that a stored sentence keeps its template and values.
+    def __hash__(self) -> int:
+        return hash((self.template, *self.values.values()))
 
 
-def phrase(template: str, /, **values: Any) -> Phrase:
-    return _made(_filled(english(template, values.get("count")), values), template, values)
+class Player(_Part, frozen=True):
+    number: int
+    name: "Text" = ""
+    """A table puts it in."""
 
 
-def plural(one: str, several: str, count: float, /, **values: Any) -> Phrase:
+class Place(_Part, frozen=True):
+    """Cells, a group of them or a column."""
+
+    form: Literal["at", "group", "column"]
+    names: tuple[str, ...]
+    words: "Text"
+    real: bool = False
+    """A table has put in the words of the real board, which leave out the `names`."""
+
+
+class Joined(_Part, frozen=True):
+    parts: "tuple[Text, ...]"
+    separator: str = " "
+
+
+class Capitalised(_Part, frozen=True):
+    sentence: "Text"
+
+
+Text: TypeAlias = str | Message | Player | Place | Joined | Capitalised
+"""A `str` is said as it stands."""
+
+
+class Speaker:
+    """It speaks English. A subclass chooses other templates."""
+
+    point = "."
+    """The decimal mark."""
+    coordinates = True
+    """A place on the real board is followed by the names of its cells."""
+
+    def template(self, message: Message) -> str:
+        several = message.plural and message.values["count"] != 1
+        return message.plural if several else message.template
+
+    def say(self, text: Text | float) -> str:
+        match text:
+            case str():
+                return text
+            case Message(values=values):
+                return _FIELD.sub(
+                    lambda field: self.say(values.get(field[1], field[0])), self.template(text)
+                )
+            case Player(number, name):
+                return self.say(name or phrase("Player {number}", number=number))
+            case Place(_, names, words, real):
+                cells = f" ({', '.join(names)})" if real and self.coordinates else ""
+                return self.say(words) + cells
+            case Joined(parts, separator):
+                return separator.join(map(self.say, parts))
+            case Capitalised(sentence):
+                said = self.say(sentence)
+                return said[:1].upper() + said[1:]
+        return f"{text:g}".replace(".", self.point)
+
+
+_ENGLISH = Speaker()
+
+
+def in_english(value: object) -> str:
+    """The `default` of `json.dumps`, for a text that nobody has said."""
+    if not isinstance(value, Text):
+        raise TypeError(f"{type(value).__name__} has no form in JSON")
+    return str(value)
+
+
+def phrase(template: str, /, **values: Text | float) -> Message:
+    return Message(template, values)
+
+
+def plural(one: str, several: str, count: float, /, **values: Text | float) -> Message:
     """Either template may use `{count}`."""
-    return phrase(one + OR_PLURAL + several, count=count, **values)
+    return Message(one, {"count": count, **values}, several)
 
 
 def marked(template: str) -> str:
@@ -53,22 +121,23 @@ def marked(template: str) -> str:
     return template
 
 
-def of_several(adjective: str) -> str:
+def of_several(adjective: Text) -> Text:
     """As it is said of several pieces, which in some languages takes another ending."""
-    if isinstance(adjective, Phrase):
-        return phrase(_OF_SEVERAL + adjective.template, **adjective.values)
-    return phrase(_OF_SEVERAL + adjective)
+    message = Message(adjective) if isinstance(adjective, str) else adjective
+    return replace(message, context="plural") if isinstance(message, Message) else message
 
 
-def joined(parts: Iterable[str], separator: str = " ") -> Phrase:
-    return phrase(_JOINED, parts=[part for part in parts if part], separator=separator)
+def joined(parts: Iterable[Text], separator: str = " ") -> Text:
+    """Empty parts are left out."""
+    kept = tuple(part for part in parts if part)
+    return Joined(kept, separator) if kept else ""
 
 
-def capitalised(sentence: str) -> Phrase:
-    return phrase(_CAPITAL, sentence=sentence)
+def capitalised(sentence: Text) -> Text:
+    return sentence and Capitalised(sentence)
 
 
-def listed(items: Iterable[str], conjunction: Literal["and", "or"] = "and") -> str:
+def listed(items: Iterable[Text], conjunction: Literal["and", "or"] = "and") -> Text:
     """The items as a person would say them: "a1, b2 and c3"."""
     *most, last = list(items) or [""]
     if not most:
@@ -79,7 +148,7 @@ def listed(items: Iterable[str], conjunction: Literal["and", "or"] = "and") -> s
     return phrase("{first} and {last}", first=first, last=last)
 
 
-def in_turn(clauses: Sequence[str]) -> Phrase:
+def in_turn(clauses: Sequence[Text]) -> Text:
     """One sentence: "Place it on b2, and give the tall piece."."""
     said = reduce(lambda a, b: phrase("{first}, and {last}", first=a, last=b), clauses)
     return joined([capitalised(said), "."], "")
@@ -90,92 +159,41 @@ def counted(number: float, noun: str) -> str:
     return f"{number:g} {noun}{'' if number == 1 else 's'}"
 
 
-def in_points(number: float) -> Phrase:
+def in_points(number: float) -> Message:
     return plural("{count} point", "{count} points", number)
 
 
-@lru_cache
-def who(player: int) -> Phrase:
+def who(player: int) -> Player:
     """ "Player 1", until a table puts the name in."""
-    return phrase(PLAYER, number=player)
+    return Player(player)
 
 
-def place(form: Literal["at", "group", "column"], names: Iterable[str], plain: str) -> Phrase:
-    """Cells, a group of them or a column: `plain`, until a table puts it in the players' words."""
-    return phrase(PLACE, form=form, names=sorted(names), plain=plain)
+def place(form: Literal["at", "group", "column"], names: Iterable[str], plain: Text) -> Place:
+    """It is said as `plain`, until a table puts it in the players' words."""
+    return Place(form, tuple(sorted(names)), plain)
 
 
-@lru_cache(4096)
-def at(*cells: str) -> Phrase:
+def at(*cells: str) -> Place:
     """Where something stands, from the cells' names: "on a1 and b2"."""
     return place("at", cells, phrase("on {cells}", cells=listed(sorted(cells))))
 
 
-def english(template: str, count: float | None) -> str:
-    forms = template.rpartition(AFTER_CONTEXT)[2].split(OR_PLURAL)
-    return forms[0] if count == 1 else forms[-1]
-
-
-def translated(text: str, translate: Translate, point: str = ".") -> str:
-    """A phrase keeps its making, and so can be said in yet another way. `point` is the decimal."""
-    if not isinstance(text, Phrase):
-        return text
-    values = {k: _each(v, lambda part: translated(part, translate, point)) for k, v in _items(text)}
-    said = _filled(translate(text.template, values.get("count")), values, point)
-    return _made(said, text.template, text.values)
-
-
-def retexted(text: str, said: str) -> str:
-    """`said`, with the making of `text`."""
-    return _made(said, text.template, text.values) if isinstance(text, Phrase) else said
-
-
-def rewritten(text: str, change: Callable[[str], str | None]) -> str:
+def rewritten(text: Text, change: Callable[[Text], Text | None]) -> Text:
     """With each part that `change` has an answer for replaced, from the outside in."""
     if (changed := change(text)) is not None:
         return changed
-    if not isinstance(text, Phrase):
-        return text
-    values = {k: _each(v, lambda part: rewritten(part, change)) for k, v in _items(text)}
-    return phrase(text.template, **values)
-
-
-def to_json(value: Any) -> Any:
-    if isinstance(value, Phrase):
-        return {"": value.template, **{key: to_json(inner) for key, inner in _items(value)}}
-    return [*map(to_json, value)] if isinstance(value, list) else value
-
-
-def from_json(value: Any) -> Any:
-    if isinstance(value, dict):
-        return phrase(value[""], **{key: from_json(inner) for key, inner in value.items() if key})
-    return [*map(from_json, value)] if isinstance(value, list) else value
-
-
-def _items(text: Phrase) -> Iterable[tuple[str, Any]]:
-    return text.values.items()
-
-
-def _each(value: Any, change: Callable[[str], str]) -> Any:
-    if isinstance(value, list):
-        return [_each(inner, change) for inner in value]
-    return change(value) if isinstance(value, str) else value
-
-
-def _filled(template: str, values: Mapping[str, Any], point: str = ".") -> str:
-    if template == _CAPITAL:
-        return values["sentence"][:1].upper() + values["sentence"][1:]
-
-    def text(field: re.Match[str]) -> str:
-        value = values.get(field[1], field[0])
-        if isinstance(value, list):
-            return values.get("separator", ", ").join(value)
-        return value if isinstance(value, str) else f"{value:g}".replace(".", point)
-
-    return _FIELD.sub(text, template) if values else template
-
-
-def _made(text: str, template: str, values: Mapping[str, Any]) -> Phrase:
-    made = Phrase(text)
-    made.template, made.values = template, values
-    return made
+    match text:
+        case Message(values=values):
+            inner = {
+                key: rewritten(value, change)
+                for key, value in values.items()
+                if isinstance(value, Text)
+            }
+            return replace(text, values=values | inner)
+        case Place(words=words):
+            return replace(text, words=rewritten(words, change))
+        case Joined(parts, separator):
+            return Joined(tuple(rewritten(part, change) for part in parts), separator)
+        case Capitalised(sentence):
+            return Capitalised(rewritten(sentence, change))
+    return text

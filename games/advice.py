@@ -7,13 +7,14 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, Literal, Protocol, TypeVar, runtime_checkable
+from typing import Any, Generic, Literal, Protocol, TypeVar, runtime_checkable
 
 from foureyes.engine.errors import InputError
 from foureyes.engine.grid import Board
-from foureyes.engine.wording import phrase
+from foureyes.engine.wording import Text, phrase
 
 P = TypeVar("P")
+Said = TypeVar("Said", bound=Text, covariant=True)
 
 Value = Literal["win", "draw", "loss", "unknown"]
 Strength = Literal["easy", "medium", "hard"]
@@ -33,14 +34,14 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Advice:
-    """A move, what it is worth to the player who makes it, and why."""
+class Advice(Generic[Said]):
+    """A move, what it is worth to the player who makes it, and why. Users get `Advice[str]`."""
 
     value: Value
     proven: bool
-    move: str
+    move: Said
     """A sentence to say aloud: "Place it on b2, and give the tall dark round hollow piece."."""
-    reason: str
+    reason: Said
     cells: tuple[int, ...] = ()
     """The cells to mark on the picture."""
     board_after: Board | None = None
@@ -54,7 +55,7 @@ class Advice:
         return [[self.fields["from"], self.fields["cell"]]] if self.fields.get("from") else []
 
     @property
-    def worth(self) -> str:
+    def worth(self) -> Text:
         """As a sentence."""
         proven = {
             "win": phrase("A proven win."),
@@ -82,14 +83,14 @@ class ReviewedMove:
     """One step of a finished game, with hindsight."""
 
     player: int
-    move: str
+    move: Text
     """What was done: "placed it on b2"."""
     board: Board
     """After the move."""
     value: Value
     """After the move, for the player who made it."""
     verdict: Literal["best", "missed_win", "mistake", "lost_the_game", "unknown"]
-    comment: str = ""
+    comment: Text = ""
     """What was better, when something was."""
     cell: int | None = None
     """Where the move was made."""
@@ -97,7 +98,7 @@ class ReviewedMove:
     """Where it should have been."""
 
     @property
-    def judgement(self) -> str:
+    def judgement(self) -> Text:
         """The verdict as a sentence, if it is a bad one."""
         return {
             "missed_win": phrase("Missed a win."),
@@ -112,7 +113,7 @@ class Moment:
 
     move: str
     """In notation."""
-    message: str
+    message: Text
     board: Board
     """Afterwards."""
     cells: tuple[int, ...] = ()
@@ -125,7 +126,7 @@ class Retry:
 
     moments: Sequence[Moment]
     board: Board
-    prompt: str
+    prompt: Text
     hand: int | None = None
     """The content that must be placed."""
     cells: Mapping[str, int] = field(default_factory=dict)
@@ -148,13 +149,15 @@ class Adviser(Protocol[P]):
     def position(self, question: Question) -> P:
         """Raises `InputError` if the question spells no legal position."""
 
-    def advise(self, position: P, seconds: float | None = None, *, hints: bool = False) -> Advice:
+    def advise(
+        self, position: P, seconds: float | None = None, *, hints: bool = False
+    ) -> Advice[Text]:
         """The best move found in `seconds`. Raises `InputError` if the game is over.
 
         With `hints`, `fields` may also rate the player's other choices, for the page to mark.
         """
 
-    def computer_move(self, position: P, strength: Strength, random: Random) -> Advice:
+    def computer_move(self, position: P, strength: Strength, random: Random) -> Advice[Text]:
         """The computer's own move. Its `move` is in the first person, for a human to carry out."""
 
 

@@ -5,6 +5,7 @@ Each game has a `moves.py` whose `MOVES` implements `Moves` on that game's own p
 
 from typing import Any, Protocol, TypeVar
 
+from foureyes.engine.wording import Text
 from foureyes.games.advice import Advice
 
 P = TypeVar("P")
@@ -30,5 +31,5 @@ class Moves(Protocol[P]):
     def parse(self, text: str) -> Any:
         """Raises `NotationError`. The move need not be legal."""
 
-    def solve(self, position: P, seconds: float | None) -> tuple[str, Advice]:
+    def solve(self, position: P, seconds: float | None) -> tuple[str, Advice[Text]]:
         """The best move, in notation and in words."""

@@ -46,14 +46,14 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Text:
+class Label:
     centre: Point
     text: str
     size: float
     colour: str
 
 
-Shape = Polygon | Ellipse | Box | Text
+Shape = Polygon | Ellipse | Box | Label
 
 
 class Look(Protocol):

@@ -8,7 +8,7 @@ from msgspec import UNSET
 
 from foureyes.engine.game import Game
 from foureyes.engine.grid import Board, Grid
-from foureyes.engine.wording import Message, Phrase, at, listed, phrase, who
+from foureyes.engine.wording import Message, Text, at, listed, phrase, who
 
 if TYPE_CHECKING:
     from foureyes.referee.protocol import Fault, Question
@@ -52,7 +52,7 @@ Fields = TypedDict(
         "scores": list[int | float],
         "running": bool,
         "question": int,
-        "options": list[Message],
+        "options": list[Text],
         "guessed": bool,
         "unsure": bool,
         "unnumbered": bool,
@@ -74,7 +74,7 @@ class Event:
     """One announcement: a line of `replay --json`, and a sentence to print and speak."""
 
     name: str
-    message: Message
+    message: Text
     """It has "Player 1" and "on a1": the table puts names and places in."""
     fields: Values = field(default_factory=lambda: {})
     frame: int = 0
@@ -108,11 +108,11 @@ class Event:
         return {**head, **self.fields, "message": str(self.message)}
 
 
-def as_a_guess(sentence: str) -> str:
+def as_a_guess(sentence: Text) -> Text:
     """It says so once, however often it is put in doubt."""
     guess = phrase("My best guess: {what}", what=sentence)
     return (
-        sentence if isinstance(sentence, Phrase) and sentence.template == guess.template else guess
+        sentence if isinstance(sentence, Message) and sentence.template == guess.template else guess
     )
 
 
@@ -129,7 +129,7 @@ def with_doubts(events: Sequence[Event], *, guessed: bool, unsure: bool) -> list
     return [replace(first, message=message, fields={**first.fields, "unsure": True}), *rest]
 
 
-def event(name: str, message: str, **fields: Any) -> Event:
+def event(name: str, message: Text, **fields: Any) -> Event:
     return Event(name, message, fields)
 
 
@@ -142,7 +142,7 @@ def placed(game: Game, player: int, cell: int, piece: int) -> Event:
     return event("placed", message, player=player, cell=where, piece=game.grid.contents[piece])
 
 
-def won(grid: Grid, player: int, cells: Iterable[int], message: str, **fields: Any) -> Event:
+def won(grid: Grid, player: int, cells: Iterable[int], message: Text, **fields: Any) -> Event:
     return event("won", message, player=player, cells=cell_names(grid, cells), **fields)
 
 
@@ -164,14 +164,14 @@ def ended(grid: Grid, board: Board, winner: int | None) -> Event:
     return event("ended", message, board=grid.format_board(board), winner=winner)
 
 
-def result_in_words(winner: int | None) -> str:
+def result_in_words(winner: int | None) -> Text:
     return phrase("{player} has won.", player=who(winner)) if winner else phrase("A draw.")
 
 
 def corrected(game: Game, before: Board, after: Board, player: int | None = None) -> Event:
     """With `player`, whose turn it is has changed too."""
     grid, cells = game.grid, differing(before, after)
-    words: list[str] = [
+    words: list[Text] = [
         phrase("{piece} is {where}", piece=the_piece(game, after[c]), where=cells_at(grid, [c]))
         if after[c]
         else phrase("nothing is {where}", where=cells_at(grid, [c]))
@@ -199,12 +199,12 @@ def cell_names(grid: Grid, cells: Iterable[int]) -> list[str]:
     return sorted(grid.cell_name(cell) for cell in cells)
 
 
-def cells_at(grid: Grid, cells: Iterable[int]) -> str:
+def cells_at(grid: Grid, cells: Iterable[int]) -> Text:
     """ "on a1 and b2", which a table puts in the words of the real board."""
     return at(*cell_names(grid, cells))
 
 
-def the_piece(game: Game, content: int) -> str:
+def the_piece(game: Game, content: int) -> Text:
     """With its article and noun. A game that has better words than these has a `refer`."""
     refer = getattr(game, "refer", None)
     return refer(content) if refer else phrase("the {kind} piece", kind=game.describe(content))

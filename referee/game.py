@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from foureyes.engine.grid import Board, Grid
-from foureyes.engine.wording import Message
+from foureyes.engine.wording import Text
 from foureyes.referee.events import Event
 from foureyes.referee.protocol import Settings
 
@@ -83,7 +83,7 @@ class MissedCall(Struct, frozen=True):
     cells: tuple[str, ...]
     move: int
     """The number of the move that made the line, or 0 if it stood from the start."""
-    message: Message
+    message: Text
     guessed: bool = False
 
 
@@ -101,14 +101,14 @@ class Meaning(Struct, frozen=True, omit_defaults=True):
 class Option(Struct, frozen=True):
     id: str
     """In English, with no names: "Yes", "Player 2"."""
-    label: Message
+    label: Text
     says: Meaning
 
 
 class OpenQuestion(Struct, frozen=True):
     id: int
     """An `Answer` gives it, so that a late one cannot answer the next question."""
-    message: Message
+    message: Text
     cells: tuple[str, ...]
     options: tuple[Option, ...]
     asked: bool = True

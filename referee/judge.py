@@ -11,7 +11,7 @@ from msgspec import structs
 from foureyes.engine.errors import InputError
 from foureyes.engine.grid import EMPTY, Grid
 from foureyes.engine.observation import Observation
-from foureyes.engine.wording import phrase, who
+from foureyes.engine.wording import Text, phrase, who
 from foureyes.referee.account import acts_of, before_clearing, game_of, history_of
 from foureyes.referee.announcing.announcer import Announcer, Odds, stamped, witnessed
 from foureyes.referee.announcing.ending import ending, real_faults
@@ -42,7 +42,7 @@ class Judge:
         self.tracker = tracker
         self.announcer = Announcer(told)
         self.odds = Odds(tracker.beam, told)
-        self.notice: str | None = None
+        self.notice: Text | None = None
         """What the players should know of the view."""
         self._strange_since: Time | None = None
         self._seen = Time()
@@ -88,7 +88,7 @@ class Judge:
             judge.announcer.fault = Fault(fault.fields["kind"], cells, fault.message)
         if question := game.question:
             options = {
-                who(o.says.player) if o.says.action == "credit" else o.label: answer_of(
+                who(o.says.player or 0) if o.says.action == "credit" else o.label: answer_of(
                     game.grid, o.says
                 )
                 for o in question.options
@@ -312,7 +312,7 @@ class Judge:
             self.announcer.question = choice.about_the_result(self.told) or who_won
         return game
 
-    def remark(self, message: str, time: Time, cells: Sequence[int] = ()) -> None:
+    def remark(self, message: Text, time: Time, cells: Sequence[int] = ()) -> None:
         if message != self.notice:
             self.notice = message
             self._say([event("unclear", message, cells=cell_names(self.grid, cells))], time)
@@ -395,7 +395,7 @@ class Judge:
                 move.occurrence.action.cells[:1],
                 np.arange(len(self.grid.contents)) == EMPTY,
             )
-            options: dict[str, Action | Claim]
+            options: dict[Text, Action | Claim]
             options = {who(p): Action("credit", p, cells) for p in range(1, self.players + 1)}
             options[phrase("Nobody")] = Claim(cells, empty)
             message = phrase("Who played {where}?", where=cells_at(self.grid, cells))
@@ -407,7 +407,7 @@ class Judge:
         chosen = self.odds.chosen
         return replace(chosen, history=replace(self.told, names=chosen.history.names))
 
-    def _strangeness(self) -> str | None:
+    def _strangeness(self) -> Text | None:
         chosen = self.odds.chosen
         starts = [chosen.history.plies[index] for index in chosen.history.starts[1:]]
         if (
@@ -435,7 +435,7 @@ class Judge:
             )
         )
 
-    def _left_over(self) -> str | None:
+    def _left_over(self) -> Text | None:
         chosen = self.odds.chosen
         if chosen.fault is LEFT_OVER and len(chosen.history.plies) > 1:
             where = cells_at(self.grid, differing(chosen.referee.board, chosen.board))
@@ -464,7 +464,7 @@ class Judge:
 
 
 def _has_won(player: int) -> Question:
-    options: dict[str, Action | Claim]
+    options: dict[Text, Action | Claim]
     options = {phrase("Yes"): Action("won", player), phrase("No"): Action("not_won", player)}
     return Question(phrase("Has {player} won?", player=who(player)), (), options)
 

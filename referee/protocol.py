@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from foureyes.engine.errors import InputError
 from foureyes.engine.game import Game, plain_name
 from foureyes.engine.grid import Board, Grid
-from foureyes.engine.wording import listed
+from foureyes.engine.wording import Text, listed
 from foureyes.referee.events import Event
 
 Floats = NDArray[np.float64]
@@ -120,11 +120,11 @@ class Fault:
 
     kind: str
     cells: tuple[int, ...] = ()
-    message: str = ""
+    message: Text = ""
     """What is wrong, and how to put it right."""
     one_act: bool = False
     """It took one movement of a hand, however many cells that changed."""
-    question: str = ""
+    question: Text = ""
     """Asks whether it is so, where no question about one cell could settle that."""
 
 
@@ -135,14 +135,14 @@ UNDER_WAY = Fault("", one_act=True)
 class Trait:
     """Something that a person can be asked of a piece: "tall", "red", "a 3"."""
 
-    word: str
+    word: Text
     contents: Mask
     """Shape (contents,): the pieces that have it."""
     wins: bool = True
     """A line of pieces that all have it counts."""
 
     @classmethod
-    def of(cls, word: str, grid: Grid, has: Callable[[int], Any], wins: bool = True) -> Self:
+    def of(cls, word: Text, grid: Grid, has: Callable[[int], Any], wins: bool = True) -> Self:
         return cls(word, np.array([False, *map(has, range(1, len(grid.contents)))], bool), wins)
 
 
@@ -159,9 +159,9 @@ class Claim:
 class Question:
     """What the camera cannot tell, and a person can."""
 
-    message: str
+    message: Text
     cells: tuple[int, ...]
-    options: Mapping[str, Action | Claim]
+    options: Mapping[Text, Action | Claim]
     """What each answer says, by its label."""
 
 
@@ -232,7 +232,7 @@ class Referee(ABC):
     def details(self, seconds: float) -> Mapping[str, Any]:
         """Plain JSON values for the page: at least `prompt`, a sentence, and `line`, cell names."""
 
-    def buttons(self) -> Mapping[str, Action]:
+    def buttons(self) -> Mapping[Text, Action]:
         """What the players can tell the referee just now, by label.
 
         A `credit` says who made the last move, which is then played again after a `turn`.
@@ -279,7 +279,7 @@ class Referee(ABC):
         return None
 
     @property
-    def warning(self) -> str | None:
+    def warning(self) -> Text | None:
         """Why the camera is not to be trusted with this set. It is said once in a game."""
         return None
 

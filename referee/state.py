@@ -83,7 +83,7 @@ class State(TypedDict):
 
 
 def state_of(table: "Table") -> dict[str, Any]:
-    """A `State`, with more for the page."""
+    """A `State` once its texts have been said, with more for the page."""
     settings, evening, judge, played = table.settings, table.evening, table.judge, table.game
     players = judge.players if judge else settings.players or 2
     score = evening.with_result(played) if played else evening
@@ -141,16 +141,16 @@ def state_of(table: "Table") -> dict[str, Any]:
         "line": details.pop("line"),
         "fault": _fault(judge, played, naming),
         "question": question
-        and QuestionState(
-            id=question.id,
-            message=question.message,
-            cells=list(question.cells),
-            options=[option.id for option in question.options],
-            labels=[option.label for option in question.options],
-        ),
+        and {
+            "id": question.id,
+            "message": question.message,
+            "cells": list(question.cells),
+            "options": [option.id for option in question.options],
+            "labels": [option.label for option in question.options],
+        },
         "unclear": table.obstruction.message or (judge.notice and naming.words(judge.notice)),
         "controls": [
-            Control(label=naming.words(label), action=does.name, player=does.player)
+            {"label": naming.words(label), "action": does.name, "player": does.player}
             for label, does in referee.buttons().items()
         ],
         "eighths": naming.places.turn if naming.places else 0,
@@ -164,7 +164,7 @@ def state_of(table: "Table") -> dict[str, Any]:
     }
 
 
-def _fault(judge: Judge, played: Game, naming: Naming) -> FaultState | None:
+def _fault(judge: Judge, played: Game, naming: Naming) -> dict[str, Any] | None:
     if fault := judge.announcer.fault:
         kind, cells, message = fault.kind, cell_names(judge.grid, fault.cells), fault.message
     # One that a player has owned up to does not show on the board. It stands until the next act.
@@ -172,13 +172,13 @@ def _fault(judge: Judge, played: Game, naming: Naming) -> FaultState | None:
         kind, cells, message = said.fields["kind"], said.fields["cells"], said.message
     else:
         return None
-    return FaultState(
-        kind=kind,
-        cells=cells,
-        message=naming.words(message),
-        arrows=_way_back(judge),
-        acceptable=fault is not None,
-    )
+    return {
+        "kind": kind,
+        "cells": cells,
+        "message": naming.words(message),
+        "arrows": _way_back(judge),
+        "acceptable": fault is not None,
+    }
 
 
 def _way_back(judge: Judge) -> list[list[str]]:
@@ -192,7 +192,7 @@ def _way_back(judge: Judge) -> list[list[str]]:
     ]
 
 
-def _cells(judge: Judge) -> list[CellState]:
+def _cells(judge: Judge) -> list[dict[str, Any]]:
     game, sure = judge.told.setup.game, marginals(judge.odds.beam).max(axis=1) >= CERTAIN
     return [
         {

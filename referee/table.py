@@ -482,7 +482,7 @@ class Table:
         ]
         return structs.replace(
             game,
-            settings=replace(game.settings, names=tuple(naming.names)),
+            settings=replace(game.settings, names=tuple(map(str, naming.names))),
             seats=seats,
             computer=seats.index(self._computer) + 1 if self._computer else None,
             faults=tuple(map(naming.event, judge.real_faults(faults)) if closed else faults),

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from foureyes.engine.errors import InputError
-from foureyes.engine.wording import joined, listed, phrase
+from foureyes.engine.wording import listed, phrase
 from foureyes.games.advice import Advice, Question, check_seconds
 from foureyes.games.registry import GAMES
 from foureyes.profiles.choice import Choice, chosen
@@ -29,7 +29,7 @@ def advise(
     profile: str | None = None,
     rgb: bool = False,
     lang: str | None = None,
-) -> Advice:
+) -> Advice[str]:
     """The best move on a board in notation, in a picture, or in a `Verdict`.
 
     With no `hand`, the piece that a picture shows set apart is used. A board in notation is of the
@@ -61,7 +61,7 @@ def names_a_file(text: str) -> bool:
 
 def advise_on_verdict(
     verdict: "Verdict", question: Question, seconds: float | None, choice: Choice
-) -> Advice:
+) -> Advice[str]:
     """The board is the verdict's, and so are the hand and the rules that `question` leaves out."""
     if verdict.game is None or verdict.board is None:
         raise InputError(f"{verdict.source}: {' '.join(verdict.camera_advice)}")
@@ -76,14 +76,14 @@ def advise_on_verdict(
         doubt = phrase(
             "This goes by my best guess for {cells}: check by eye.", cells=listed(verdict.unsure)
         )
-        advice = replace(advice, reason=joined([advice.reason, choice.wording.theirs(doubt)]))
+        advice = replace(advice, reason=f"{advice.reason} {choice.wording.theirs(doubt)}")
     seen = {name: getattr(verdict, name) for name in ("source", "game", "board", "unsure")}
     return replace(advice, fields={**advice.fields, **seen, "hand": hand})
 
 
 def advise_on(
     game: str, question: Question, seconds: float | None, choice: Choice | None = None
-) -> Advice:
+) -> Advice[str]:
     """With a profile, the question may be in its owner's words, and the answer is."""
     check_seconds(seconds)
     adviser, choice = GAMES.adviser(game), choice or Choice()
@@ -95,9 +95,12 @@ def advise_on(
         details={**choice.options, **question.details},
     )
     advice = adviser.advise(adviser.position(question), seconds)
-    return replace(
-        advice,
-        move=theirs(advice.move),
-        reason=theirs(advice.reason),
-        fields=choice.wording.fields(dict(advice.fields)),
+    return Advice(
+        advice.value,
+        advice.proven,
+        theirs(advice.move),
+        theirs(advice.reason),
+        advice.cells,
+        advice.board_after,
+        choice.wording.fields(dict(advice.fields)),
     )

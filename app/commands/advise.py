@@ -158,12 +158,12 @@ def _advise_on_photo(
     if not as_json:
         terminal.say("\n".join(diagram_of(view)))
         if hand := advice.fields["hand"]:
-            terminal.say(phrase("Hand: {hand}", hand=hand))
+            terminal.say(phrase("Hand: {hand}", hand=str(hand)))
         terminal.say()
     _print(advice, as_json)
 
 
-def _print(advice: Advice, as_json: bool) -> None:
+def _print(advice: Advice[str], as_json: bool) -> None:
     if as_json:
         terminal.say_json(advice.as_json())
         return

@@ -11,7 +11,7 @@ import typer
 from foureyes import terminal
 from foureyes.commands.options import JsonOption, LanguageOption, LinkOnlyOption, PortOption, speak
 from foureyes.engine.errors import InputError
-from foureyes.engine.wording import joined, listed, phrase, plural
+from foureyes.engine.wording import Text, joined, listed, phrase, plural
 from foureyes.games.registry import GAMES
 
 if TYPE_CHECKING:
@@ -126,7 +126,7 @@ def _write(text: str) -> None:
     sys.stdout.buffer.flush()
 
 
-def line_of(row: dict[str, Any]) -> str:
+def line_of(row: dict[str, Any]) -> Text:
     results = {
         "won": phrase("won by {player}", player=row["winner_name"] or ""),
         "drawn": phrase("a draw"),

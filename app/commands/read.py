@@ -111,7 +111,7 @@ def _advice(
     rules: str | None,
     seconds: float | None,
     choice: "Choice",
-) -> "Advice | None":
+) -> "Advice[str] | None":
     from foureyes.api.advice import advise_on
     from foureyes.games.advice import Question
     from foureyes.vision.reading.view import View

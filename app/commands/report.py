@@ -53,5 +53,5 @@ def report(
         return
     terminal.say(f"Wrote {path} ({len(data) / 2**20:.1f} MB). It holds:")
     for name, purpose in made.contents():
-        terminal.say(f"  {name:<17}{purpose}")
+        terminal.say(f"  {name!s:<17}{purpose}")
     terminal.say("Nothing has been sent. Look it over, then attach it to your bug report.")

@@ -10,7 +10,7 @@ from foureyes import terminal
 from foureyes.commands.options import JsonOption, LanguageOption, speak
 from foureyes.engine.errors import InputError
 from foureyes.engine.grid import Board, Grid
-from foureyes.engine.wording import joined, phrase, who
+from foureyes.engine.wording import Text, joined, phrase, who
 from foureyes.games.advice import Moment, ReviewedMove, check_seconds
 from foureyes.games.registry import GAMES
 
@@ -128,7 +128,7 @@ def _written(line: Sequence[Moment], board: Board, grid: Grid) -> list[str]:
     return moves
 
 
-def _lines(act: "Act | None", step: ReviewedMove, best: Sequence[str]) -> Iterator[str]:
+def _lines(act: "Act | None", step: ReviewedMove, best: Sequence[str]) -> Iterator[Text]:
     """`act` is the move that begins with this step."""
     move = f"{act.number:>3}  {act.text}{'?' * (act.guessed or act.unsure)}" if act else ""
     head, indent = f"{move:<11}{terminal.in_words(_VALUES[step.value]):<9}", " " * 20

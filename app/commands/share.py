@@ -12,7 +12,7 @@ import typer
 from foureyes import terminal
 from foureyes.commands.options import JsonOption, LanguageOption, speak
 from foureyes.engine.errors import InputError
-from foureyes.engine.wording import phrase, plural
+from foureyes.engine.wording import Text, phrase, plural
 
 if TYPE_CHECKING:
     from foureyes.recordings.stored import Stored
@@ -99,7 +99,7 @@ def write(
     return made
 
 
-def wrote(count: int, output: Path, made: "SharedFile") -> str:
+def wrote(count: int, output: Path, made: "SharedFile") -> Text:
     return plural(
         "Wrote {count} game to {path} ({size} kB).",
         "Wrote {count} games to {path} ({size} kB).",

@@ -6,7 +6,7 @@ from foureyes.api.verdict import Verdict
 from foureyes.diagram import diagram
 from foureyes.engine.game import Game, choose_rules
 from foureyes.engine.grid import EMPTY
-from foureyes.engine.wording import joined, listed, of_several, phrase
+from foureyes.engine.wording import Text, joined, listed, of_several, phrase
 from foureyes.games.advice import Advice
 from foureyes.games.registry import GAMES
 from foureyes.profiles.wording import Wording
@@ -24,7 +24,7 @@ def describe(
     view: View | NoBoard,
     rules: str | None,
     wording: Wording,
-    advice: Advice | None = None,
+    advice: Advice[str] | None = None,
 ) -> str:
     if isinstance(view, NoBoard):
         return no_board(verdict)
@@ -38,7 +38,7 @@ def describe(
         *diagram_of(view),
         "",
         *map(wording.theirs, _pieces(game, view)),
-        *[phrase("Board: {board}", board=verdict.board)] * (game.grid.size <= _FITS_A_GLANCE),
+        *[phrase("Board: {board}", board=str(verdict.board))] * (game.grid.size <= _FITS_A_GLANCE),
         *_findings(game, verdict, wording),
     ]
     if advice:
@@ -70,7 +70,7 @@ def diagram_of(view: View) -> list[str]:
     return diagram(grid, view.board, [view.mark(cell) for cell in range(grid.size)])
 
 
-def _pieces(game: Game, view: View) -> Iterator[str]:
+def _pieces(game: Game, view: View) -> Iterator[Text]:
     grid = game.grid
     if len(grid.contents) in _SPELT_OUT and any(view.board):
         placed = [(grid.cell_name(cell), held) for cell, held in enumerate(view.board)]
@@ -80,7 +80,7 @@ def _pieces(game: Game, view: View) -> Iterator[str]:
         yield ""
 
 
-def _findings(game: Game, verdict: Verdict, wording: Wording) -> Iterator[str]:
+def _findings(game: Game, verdict: Verdict, wording: Wording) -> Iterator[Text]:
     if verdict.unsure:
         yield phrase(
             "Unsure of {cells}: what follows goes by the best guess.", cells=listed(verdict.unsure)

@@ -12,9 +12,9 @@ _QUESTION = phrase("Was that a call? If so, please call again.")
 
 
 def awaits_calls(table: Table) -> bool:
-    """Whether a game is in play in which calls count, with the word that we can hear."""
+    """Whether a game is in play in which calls count. Only Quarto has a button to call with."""
     buttons = table.referee.buttons() if table.referee else {}
-    return table.settings.awaits_calls and any("Quarto" in label for label in buttons)
+    return table.settings.awaits_calls and any(does.name == "call" for does in buttons.values())
 
 
 def tell(

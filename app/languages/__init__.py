@@ -12,14 +12,14 @@ from functools import cache
 from pathlib import Path
 
 from foureyes.engine.errors import InputError
-from foureyes.engine.wording import AFTER_CONTEXT, OR_PLURAL, english, listed, translated
+from foureyes.engine.wording import Message, Speaker, listed
 
 ENGLISH = "en"
 FOLDER = Path(__file__).parent
 
 
 @dataclass(frozen=True)
-class Language:
+class Language(Speaker):
     name: str = "English"
     """As its speakers call it."""
     point: str = "."
@@ -28,22 +28,16 @@ class Language:
     """Those with no context and no plural, which is all that the page has."""
     catalogue: gettext.NullTranslations = field(default_factory=gettext.NullTranslations)
 
-    def template(self, template: str, count: float | None) -> str:
+    def template(self, message: Message) -> str:
         """What is not in the catalogue stays English."""
-        context, _, text = template.rpartition(AFTER_CONTEXT)
-        if count is not None and OR_PLURAL in text:
-            one, several = text.split(OR_PLURAL)
-            return (
-                self.catalogue.ngettext(one, several, int(count))
-                if self.messages
-                else english(text, count)
-            )
-        if context and (special := self.catalogue.pgettext(context, text)) != text:
+        text, count = message.template, message.values.get("count")
+        if not self.messages:
+            return super().template(message)
+        if message.plural and isinstance(count, int | float):
+            return self.catalogue.ngettext(text, message.plural, int(count))
+        if (special := self.catalogue.pgettext(message.context, text)) != text:
             return special
         return self.messages.get(text, text)
-
-    def say(self, text: str) -> str:
-        return str(translated(text, self.template, self.point))
 
 
 def codes() -> list[str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from foureyes.engine.wording import Text
 from foureyes.games.registry import GAMES
 from foureyes.live.feeds import FILES, Playback
 from foureyes.live.importing import Job
@@ -39,7 +40,7 @@ class DroppedFiles:
         """The last drop that began a game, and the table's game before that one."""
 
     def play(
-        self, path: Path, name: str, on_close: Callable[[], None], *, same: bool | None
+        self, path: Path, name: Text, on_close: Callable[[], None], *, same: bool | None
     ) -> bool:
         """Show the files to the table, as more of its game if they are the `same` one.
 

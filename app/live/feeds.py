@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Protocol
 
 from foureyes.engine.errors import InputError
-from foureyes.engine.wording import Phrase, joined, phrase, rewritten
+from foureyes.engine.wording import Text, joined, phrase, rewritten
 from foureyes.referee.events import Event
 from foureyes.refereeing.sequence import open_game
 from foureyes.vision.sources.camera import Camera, Newest
@@ -26,14 +26,14 @@ MOST_TROUBLES = 3
 
 class Feed(Protocol):
     @property
-    def name(self) -> str: ...
+    def name(self) -> Text: ...
 
     @property
     def photos(self) -> bool:
         """Whether each frame is a photo, as opposed to a frame of a video."""
 
     @property
-    def trouble(self) -> str | None:
+    def trouble(self) -> Text | None:
         """A sentence on why pictures are missing, if they are."""
 
     @property
@@ -67,15 +67,15 @@ def camera_of(feed: Feed) -> str:
     """The same text for the same camera, which tells nothing of it. All files count as one."""
     if isinstance(feed, Playback):
         return FILES
-    name = f"browser {feed.sender}" if isinstance(feed, BrowserCamera) else feed.name
+    name = f"browser {feed.sender}" if isinstance(feed, BrowserCamera) else str(feed.name)
     return hashlib.sha256(name.encode(errors="replace")).hexdigest()[:12]
 
 
-def without_folder(error: InputError, folder: Path) -> str:
+def without_folder(error: InputError, folder: Path) -> Text:
     """Its sentence, in which a file of that folder goes by its own name."""
 
-    def shortened(part: str) -> str | None:
-        return None if isinstance(part, Phrase) else part.removeprefix(f"{folder}{os.sep}")
+    def shortened(part: Text) -> str | None:
+        return part.removeprefix(f"{folder}{os.sep}") if isinstance(part, str) else None
 
     return rewritten(error.args[0], shortened)
 
@@ -86,22 +86,22 @@ class Playback:
     def __init__(
         self,
         path: Path,
-        name: str | None = None,
+        name: Text | None = None,
         *,
         pause: float = PHOTO_SECONDS,
         opener: Opener = open_game,
     ) -> None:
         """`pause` is the time between photos."""
         self.name = name or path.name
-        self.trouble: str | None = None
+        self.trouble: Text | None = None
         self.finished = False
         self.progress = 0.0
         self.path, self._pause = path, pause
         self.on_close: Callable[[], None] = lambda: None
         self._folder = path if name and path.is_dir() else path.parent
-        self.skipped: list[str] = []
+        self.skipped: list[Text] = []
         """Each `trouble` so far."""
-        self._troubles = deque[str]()
+        self._troubles = deque[Text]()
         source, self.notes = opener(path, lambda _, error: self._report(error))
         self.photos, self._count = source.photos, source.count
         self._frames = iter(source)
@@ -159,7 +159,7 @@ class BrowserCamera(Newest):
         self.sender = sender
 
     @property
-    def trouble(self) -> str | None:
+    def trouble(self) -> Text | None:
         if self.sender is None:
             return phrase("Waiting for the phone: scan the code, then tap 'Use this camera'.")
         if self.stalled:

@@ -9,7 +9,7 @@ from typing import Any
 
 from foureyes.api.importing import import_games
 from foureyes.engine.errors import InputError
-from foureyes.engine.wording import joined, listed
+from foureyes.engine.wording import Text, joined, listed
 from foureyes.games.registry import GAMES
 from foureyes.live.feeds import MOST_TROUBLES, without_folder
 from foureyes.profiles.choice import Choice
@@ -26,7 +26,7 @@ _MOST_OUTCOMES = 20
 @dataclass
 class Job:
     path: Path
-    name: str
+    name: Text
     on_done: Callable[[], None]
     settings: Settings = field(default_factory=Settings)
     choice: Choice = field(default_factory=Choice)
@@ -101,7 +101,7 @@ class Importer:
             job.settings,
             choice=job.choice,
             corners=job.corners,
-            name=job.name if job.path.is_dir() else None,
+            name=str(job.name) if job.path.is_dir() else None,
             on_error=on_error,
             photos=job.photos,
             on_progress=lambda share: setattr(job, "progress", share),

@@ -7,7 +7,7 @@ from typing import Any
 
 from foureyes.engine.errors import InputError
 from foureyes.engine.grid import EMPTY, Board
-from foureyes.engine.wording import joined, listed, phrase
+from foureyes.engine.wording import Text, joined, listed, phrase
 from foureyes.games.advice import STRENGTHS, Advice, Strength
 from foureyes.games.registry import GAMES
 from foureyes.live.watcher import Watcher
@@ -21,7 +21,7 @@ from foureyes.referee.table import Table
 class _Plan:
     """A move that has been said and not yet made."""
 
-    advice: Advice
+    advice: Advice[Text]
     before: Board
     hand: int | None
     moments: int
@@ -54,7 +54,7 @@ class Opponent:
     def __init__(self, watcher: Watcher, random: Random | None = None) -> None:
         self._watcher, self._random = watcher, random or Random()
         self._plan: _Plan | None = None
-        self._message: str | None = None
+        self._message: Text | None = None
         self._considered: object = None
         self._playing: object = None
         threading.Thread(target=self._play, daemon=True).start()
@@ -179,7 +179,7 @@ class Opponent:
         if settings.strict or referee.play(Action("call"), 0)[0].winner == self.player:
             self._watcher.apply(Call(self.player))
 
-    def _say(self, message: str) -> None:
+    def _say(self, message: Text) -> None:
         if message != self._message:
             self._message = message
             self._watcher.remark("computer", message, player=self.player)

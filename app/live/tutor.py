@@ -9,7 +9,7 @@ from foureyes.calibration.profile import Profile
 from foureyes.engine.errors import InputError
 from foureyes.engine.game import Game
 from foureyes.engine.grid import EMPTY, Board
-from foureyes.engine.wording import phrase
+from foureyes.engine.wording import Text, phrase
 from foureyes.games.registry import GAMES
 from foureyes.live.feeds import frozen
 from foureyes.live.watcher import Watcher
@@ -207,7 +207,7 @@ class Tutor:
             before, self._teaching = self._begun().before, None
             self._watcher.use_profile(*before)
 
-    def learn_correction(self, cell: str) -> str:
+    def learn_correction(self, cell: str) -> Text:
         """Keep a photo with the cell as it has been corrected. Returns a sentence on the effect."""
         from foureyes.vision.teaching.fitting import teach
         from foureyes.vision.teaching.lessons import lesson_from, with_lessons

@@ -10,7 +10,7 @@ from typing import Any
 from foureyes.calibration.profile import Profile
 from foureyes.engine.errors import InputError
 from foureyes.engine.game import Game, plain_name
-from foureyes.engine.wording import phrase
+from foureyes.engine.wording import Text, phrase
 from foureyes.games.registry import GAMES
 from foureyes.languages import ENGLISH
 from foureyes.live.feeds import Feed, camera_of
@@ -52,13 +52,13 @@ class Watcher:
         """Each puts the message in its own `Wording`."""
         self.on_frame: list[Callable[[Frame], None]] = []
         """Called once the referee has seen a frame."""
-        self.on_trouble: list[Callable[[str], None]] = []
+        self.on_trouble: list[Callable[[Text], None]] = []
         self.on_speech: list[Callable[[str | None], None]] = []
         self.attended = threading.Event()
         """Set once a page has asked for the state."""
         self.stopped = threading.Event()
         self._changed = threading.Condition()
-        self._trouble: str | None = None
+        self._trouble: Text | None = None
         self._drained = False
         if corners := session.corners or kept_corners(self.table, camera_of(feed))[0]:
             session.aim(corners, session.profile)
@@ -161,7 +161,7 @@ class Watcher:
             self.revision += 1
             self._changed.notify_all()
 
-    def remark(self, name: str, message: str, **fields: Any) -> None:
+    def remark(self, name: str, message: Text, **fields: Any) -> None:
         """Announce something that is no part of the game's record."""
         frame = self.frame
         index, seconds = (frame.index, frame.seconds) if frame else (0, None)
@@ -287,7 +287,7 @@ class Watcher:
         for listener in self.on_frame:
             listener(frame)
 
-    def _report(self, trouble: str | None) -> None:
+    def _report(self, trouble: Text | None) -> None:
         if trouble != self._trouble:
             self._trouble = trouble
             for listener in self.on_trouble:

@@ -6,7 +6,7 @@ from typing import Any
 from foureyes.calibration.profile import Profile
 from foureyes.engine.game import Game
 from foureyes.engine.grid import EMPTY
-from foureyes.engine.wording import listed, phrase, plural
+from foureyes.engine.wording import Text, listed, phrase, plural
 from foureyes.games.registry import GAMES
 from foureyes.languages import ENGLISH
 from foureyes.profiles.wording import Wording
@@ -35,7 +35,7 @@ def report_sentences(profile: Profile, check: Check, language: str = ENGLISH) ->
     return [*map(Wording(profile, language=language).theirs, _report(profile, check))]
 
 
-def _report(profile: Profile, check: Check) -> list[str]:
+def _report(profile: Profile, check: Check) -> list[Text]:
     game, cells = GAMES.on(check.grid), plural("{count} cell", "{count} cells", check.cells)
     if check.photos < 2:
         return [
@@ -46,7 +46,7 @@ def _report(profile: Profile, check: Check) -> list[str]:
                 cells=cells,
             )
         ]
-    sentences: list[str] = [
+    sentences: list[Text] = [
         phrase(
             "Checking each of {photos} photos by what the others taught, I read {right} "
             "of {cells} right. Untaught, I read {before}.",
@@ -94,5 +94,5 @@ def _report(profile: Profile, check: Check) -> list[str]:
     return sentences
 
 
-def _words(game: Game, content: int) -> str:
+def _words(game: Game, content: int) -> Text:
     return phrase("an empty cell") if content == EMPTY else game.describe(content)

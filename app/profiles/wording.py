@@ -10,18 +10,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from foureyes import languages
 from foureyes.engine.errors import InputError
-from foureyes.engine.wording import (
-    AFTER_CONTEXT,
-    PLACED,
-    Phrase,
-    listed,
-    phrase,
-    rewritten,
-    translated,
-)
+from foureyes.engine.wording import Message, Speaker, Text, listed, phrase
 from foureyes.games.registry import GAMES
-from foureyes.languages import ENGLISH, language
+from foureyes.languages import ENGLISH
 
 if TYPE_CHECKING:
     from foureyes.calibration.profile import Profile
@@ -82,7 +75,7 @@ def checked_words(game: str, *layers: Mapping[str, str]) -> dict[str, str]:
     return {ours: theirs for ours, theirs in known.items() if ours != theirs}
 
 
-class Wording:
+class Wording(Speaker):
     """It gives plain text. A profile's words are used only in the profile's game."""
 
     def __init__(
@@ -95,30 +88,21 @@ class Wording:
     ) -> None:
         """Without `coordinates`, a place on the real board is not followed by its cell's name."""
         self.words = dict(profile.words) if profile and game in (None, profile.game) else {}
-        self.language, self._coordinates = language, coordinates
+        self.language, self.coordinates = language, coordinates
+        self._spoken = languages.language(language)
+        self.point = self._spoken.point
 
-    def theirs(self, text: str) -> str:
-        if not isinstance(text, Phrase):
-            return self._said(text)
-        how = self.language, self._coordinates, *self.words.items()
-        return text.renderings.get(how) or text.renderings.setdefault(how, self._said(text))
+    def theirs(self, text: Text) -> str:
+        # A whole sentence with no values in it need not have been made a message.
+        return self._spoken.messages.get(text, text) if isinstance(text, str) else self.say(text)
 
-    def _said(self, text: str) -> str:
-        spoken = language(self.language)
-        if not isinstance(text, Phrase):
-            # A sentence with no values in it need not have been made a phrase.
-            return spoken.messages.get(text, text)
-        if self.words and self.language == ENGLISH:
-            text = rewritten(text, self._with_article)
-        return str(translated(text, self._template, spoken.point))
-
-    def _with_article(self, part: str) -> str | None:
-        """ "A light piece" may be "an orange piece"."""
-        if not (isinstance(part, Phrase) and _ARTICLE in part.template):
-            return None
-        vowel = self._said(part.values["kind"]).startswith(tuple("aeiou"))
-        template = part.template.replace(_ARTICLE, "an {kind}") if vowel else part.template
-        return phrase(template, **part.values)
+    def template(self, message: Message) -> str:
+        template = self.words.get(message.template) or self._spoken.template(message)
+        # "A light piece" may be "an orange piece".
+        if self.words and _ARTICLE in template and self.language == ENGLISH:
+            vowel = self.say(message.values["kind"]).startswith(tuple("aeiou"))
+            return template.replace(_ARTICLE, "an {kind}") if vowel else template
+        return template
 
     def ours(self, typed: str) -> str:
         """A piece or board that was typed in the owner's words, in ours."""
@@ -135,16 +119,10 @@ class Wording:
         """JSON values, with the sentences among them reworded."""
         if isinstance(value, dict):
             return {name: self.fields(inner, name) for name, inner in value.items()}
-        if isinstance(value, list):
+        if isinstance(value, list | tuple):
             return [self.fields(inner, key) for inner in value]
-        sentence = isinstance(value, Phrase) or (isinstance(value, str) and key in _SENTENCES)
+        sentence = key in _SENTENCES if isinstance(value, str) else isinstance(value, Text)
         return self.theirs(value) if sentence else value
-
-    def _template(self, template: str, count: float | None) -> str:
-        if template == PLACED and not self._coordinates:
-            return "{words}"
-        own = self.words.get(template.rpartition(AFTER_CONTEXT)[2])
-        return own or language(self.language).template(template, count)
 
 
 def _any_of(words: Iterable[str]) -> str:

@@ -12,7 +12,7 @@ import numpy as np
 from msgspec import structs
 
 from foureyes.data_folder import make_private
-from foureyes.engine.wording import phrase
+from foureyes.engine.wording import Text, phrase
 from foureyes.recordings.folders import replace_file, size_of
 from foureyes.recordings.library import Library
 from foureyes.recordings.log import Aim, Entry, RecordError
@@ -46,7 +46,7 @@ class Keeper(ABC):
     def __init__(self) -> None:
         self.file: LogFile | None = None
         """Of the latest game."""
-        self.trouble: str | None = None
+        self.trouble: Text | None = None
         self._earlier: list[LogFile] = []
         """Those of ended games that have yet to be saved."""
         self._shots: list[tuple[LogFile, Shot]] = []
@@ -64,7 +64,7 @@ class Keeper(ABC):
     def add_photos(self, shots: Sequence[Shot]) -> None:
         self._shots += [(self.file, shot) for shot in shots if self.file]
 
-    def save(self) -> str | None:
+    def save(self) -> Text | None:
         """Returns a warning, if there is a new one."""
         before = self.trouble
         try:
@@ -133,7 +133,7 @@ class Keeper(ABC):
     def _add_photo(self, file: LogFile, shot: Shot) -> None: ...
 
     @abstractmethod
-    def _warning(self, cause: str) -> str: ...
+    def _warning(self, cause: str) -> Text: ...
 
 
 class LibraryKeeper(Keeper):
@@ -152,7 +152,7 @@ class LibraryKeeper(Keeper):
     def _new_file(self) -> LogFile:
         return self.library.new_file()
 
-    def _warning(self, cause: str) -> str:
+    def _warning(self, cause: str) -> Text:
         return phrase(
             "I cannot save the game: {cause}. Play on, and I will keep trying.", cause=cause
         )

@@ -71,7 +71,7 @@ class Summary:
     chosen: bool
     """As `Arrangement.chosen`."""
     row: dict[str, Any]
-    """By `COLUMNS`."""
+    """By `COLUMNS`. Each player is a `Text`."""
     names: tuple[str, ...]
     """As `Game.names`."""
     damage: RecordError | None = None
@@ -150,7 +150,10 @@ def as_csv(rows: Iterable[dict[str, Any]]) -> str:
     writer = csv.DictWriter(text, COLUMNS)
     writer.writeheader()
     for row in rows:
-        typed = {"players": " / ".join(row["players"]), "winner_name": row["winner_name"] or ""}
+        typed = {
+            "players": " / ".join(map(str, row["players"])),
+            "winner_name": str(row["winner_name"] or ""),
+        }
         typed |= {} if row["id"][:1].isdigit() else {"id": row["id"]}
         writer.writerow(row | {key: _NOT_TEXT.sub("'", value) for key, value in typed.items()})
     return text.getvalue()

@@ -11,7 +11,6 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
-from foureyes.engine import wording
 from foureyes.engine.errors import InputError
 from foureyes.engine.grid import Grid
 from foureyes.referee.events import Event
@@ -229,19 +228,10 @@ def _patched(before: Sequence[Any], changes: dict[int, Any]) -> tuple[Any, ...]:
     return tuple(items)
 
 
-def _sentence(_: type, value: Any) -> str:
-    if not isinstance(value, str | dict):
-        raise TypeError("Expected a sentence")
-    try:
-        return wording.from_json(value) if isinstance(value, dict) else wording.phrase(value)
-    except DAMAGE as error:
-        raise ValueError("Expected a sentence") from error
-
-
 def _plain(value: Any) -> Any:
     """Numbers from arrays turn up among an event's fields."""
-    return wording.to_json(value) if isinstance(value, str) else value.item()
+    return value.item()
 
 
 _ENCODER = msgspec.json.Encoder(enc_hook=_plain)
-_DECODER = msgspec.json.Decoder(Entry, dec_hook=_sentence)
+_DECODER = msgspec.json.Decoder(Entry)

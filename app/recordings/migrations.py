@@ -97,8 +97,29 @@ def _event(line: Fields) -> Event:
     fields = dict(line)
     name, text, frame = str(fields.pop("event")), str(fields.pop("message")), fields.pop("frame")
     seconds, made = fields.pop("seconds", None), fields.pop("phrase", None)
-    message = wording.from_json(made) if made else wording.phrase(text)
+    message = _text(made) if made else wording.phrase(text)
     return Event(name, message, fields, int(frame), None if seconds is None else float(seconds))
+
+
+def _text(made: Any) -> Any:
+    """Version 3 has a sentence's template under the key "". Some stand for other parts."""
+    if not isinstance(made, dict):
+        return made
+    values = {key: _text(value) for key, value in made.items() if key}
+    match made[""]:
+        case "Player {number}" | "{name}":
+            return wording.Player(values["number"], values.get("name", ""))
+        case "{plain}":
+            return wording.place(values["form"], values["names"], values["plain"])
+        case "{words} ({names})":
+            return wording.Place("at", tuple(values["names"]), values["words"], real=True)
+        case "{parts}":
+            return wording.joined(map(_text, values["parts"]), values["separator"])
+        case "{sentence}":
+            return wording.capitalised(values["sentence"])
+    context, _, forms = made[""].rpartition("\x04")
+    one, _, several = forms.partition("\0")
+    return wording.Message(one, values, several, context)
 
 
 def _started(path: Path) -> datetime:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from foureyes.calibration import profile_file
 from foureyes.engine.errors import InputError
-from foureyes.engine.wording import phrase
+from foureyes.engine.wording import Text, phrase
 from foureyes.recordings.expected import EXPECTED, facts_of, json_lines, read_expected
 from foureyes.recordings.folders import replace_file
 from foureyes.recordings.keeper import Keeper, leave_room, next_number
@@ -85,7 +85,7 @@ class RecordingKeeper(Keeper):
         last = next(n for n in count(1) if not names or log_name(n) == names[-1])
         return (self.folder / log_name(number) for number in count(last))
 
-    def _warning(self, cause: str) -> str:
+    def _warning(self, cause: str) -> Text:
         return phrase("I cannot keep the photos: {cause}. The game goes on.", cause=cause)
 
     def _add_photo(self, file: LogFile, shot: Shot) -> None:

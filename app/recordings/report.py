@@ -10,7 +10,7 @@ from importlib import metadata
 from pathlib import Path
 
 from foureyes.engine.errors import InputError
-from foureyes.engine.wording import phrase, plural
+from foureyes.engine.wording import Text, phrase, plural
 from foureyes.recordings import migrations
 from foureyes.recordings.expected import EXPECTED, facts_of, json_lines
 from foureyes.recordings.library import Library
@@ -35,7 +35,7 @@ _IDLE = frozenset({"started", "resumed", "seated", "unclear", "ended"})
 class Report:
     name: str
     files: dict[str, bytes]
-    shows: str
+    shows: Text
     """What its photos hold."""
 
     @classmethod
@@ -72,7 +72,7 @@ class Report:
     def photos(self) -> list[str]:
         return [name for name in self.files if name.endswith(".jpg")]
 
-    def contents(self) -> list[tuple[str, str]]:
+    def contents(self) -> list[tuple[Text, Text]]:
         """What is inside, for the person who is about to send it: names, and what each is."""
         listing = [(name, purpose) for name, purpose in _PURPOSES.items() if name in self.files]
         if not self.photos:
@@ -98,7 +98,7 @@ def _last_game(library: Library) -> Path:
     return summaries[0].path
 
 
-def _what_photos_show(game: Game | None, whole: bool) -> str:
+def _what_photos_show(game: Game | None, whole: bool) -> Text:
     if whole:
         return phrase("All that the camera saw, people too")
     if game and game.grid.upright:

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from foureyes.calibration.pose import BoardPose, cell_centres
-from foureyes.engine.wording import phrase
+from foureyes.engine.wording import Text, phrase
 from foureyes.games.registry import GAMES
 from foureyes.vision.reading.view import NoBoard, View
 from foureyes.vision.sources.frames import Image
@@ -22,7 +22,7 @@ _HOLE = 0.5
 @dataclass(frozen=True)
 class Gauge:
     level: Literal["good", "fair", "poor"]
-    tip: str = ""
+    tip: Text = ""
     """The one thing that would help most."""
     hidden: tuple[int, ...] = ()
     """The reading's cells that are out of the picture, in glare, or that a piece can hide."""
@@ -51,11 +51,11 @@ def gauged(image: Image, view: View | NoBoard) -> Gauge:
     brightest = np.percentile(image[top:bottom:4, left:right:4].max(axis=2), 95)
     closer = phrase("The board is small in the picture: move the camera closer.")
     # The gravest first.
-    findings: list[tuple[object, Literal["fair", "poor"], str]] = [
+    findings: list[tuple[object, Literal["fair", "poor"], Text]] = [
         (outside.any(), "poor", phrase("Move the camera back: the marked cells are cut off.")),
         (pose.cell_pixels < _TOO_SMALL, "poor", closer),
         (brightest < _DIM, "poor", phrase("The picture is very dark: add light.")),
-        (view.advice and not view.reading.hand_over_board, "poor", "".join(view.advice[:1])),
+        (view.advice and not view.reading.hand_over_board, "poor", next(iter(view.advice), "")),
         (
             behind.any(),
             "fair",

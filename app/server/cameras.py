@@ -54,7 +54,7 @@ def routes(watcher: Watcher) -> list[Route]:
                     "there is no camera {number}: check that it is plugged in", number=str(number)
                 )
             )
-        elif watcher.feed.name != f"camera {number}" or watcher.feed.trouble:
+        elif str(watcher.feed.name) != f"camera {number}" or watcher.feed.trouble:
             watcher.use(Camera(number))
 
     async def frame(request: Request) -> Response:

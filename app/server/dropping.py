@@ -13,7 +13,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from foureyes.engine.errors import InputError
-from foureyes.engine.wording import phrase, plural
+from foureyes.engine.wording import Text, phrase, plural
 from foureyes.live.dropped import DroppedFiles
 from foureyes.live.feeds import without_folder
 from foureyes.live.importing import Importer, Job
@@ -36,7 +36,7 @@ class _Drop:
     files: list[Path] = field(default_factory=list)
     touched: float = field(default_factory=time.monotonic)
 
-    def source(self) -> tuple[Path, str]:
+    def source(self) -> tuple[Path, Text]:
         """What to open, and what to call it."""
         if len(self.files) == 1:
             return self.files[0], self.files[0].name

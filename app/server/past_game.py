@@ -8,7 +8,7 @@ from urllib.parse import quote
 import msgspec
 
 from foureyes.engine.grid import Board
-from foureyes.engine.wording import joined, phrase, who
+from foureyes.engine.wording import Text, joined, phrase, who
 from foureyes.games.advice import Moment, ReviewedMove
 from foureyes.games.registry import GAMES
 from foureyes.live.watcher import Watcher
@@ -126,7 +126,7 @@ class PastGame:
             **self._position(step),
         }
 
-    def _amendments(self, step: Step, later: Sequence[Step]) -> Iterator[tuple[str, Amendment]]:
+    def _amendments(self, step: Step, later: Sequence[Step]) -> Iterator[tuple[Text, Amendment]]:
         """What a person can say of a step, other than what a cell holds."""
         referee, move = self._history.referee, step.move
         players = range(1, len(self.played.names) + 1)

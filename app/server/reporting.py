@@ -31,7 +31,7 @@ def routes(library: Library | None, wording: Callable[[], Wording]) -> list[Rout
         return {
             "name": report.name,
             "url": f"/report/{key}.zip",
-            "contents": wording().fields([*map(list, report.contents())]),
+            "contents": wording().fields(report.contents()),
             "photos": [f"/report/{key}/{number}.jpg" for number in range(len(report.photos))],
         }
 

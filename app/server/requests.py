@@ -13,6 +13,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from foureyes.engine.errors import InputError
+from foureyes.engine.wording import in_english
 from foureyes.vision.sources.frames import Image
 from foureyes.vision.sources.pictures import encode_jpeg
 
@@ -67,7 +68,7 @@ def command(path: str, handler: Callable[[Message], Mapping[str, Any] | None]) -
 
 def json_response(fields: Mapping[str, Any], status: int = 200) -> Response:
     # Escaped to ASCII, since a file's name need not be valid Unicode.
-    return Response(json.dumps(fields), status, media_type="application/json")
+    return Response(json.dumps(fields, default=in_english), status, media_type="application/json")
 
 
 def picture_response(image: Image) -> Response:

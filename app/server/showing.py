@@ -13,7 +13,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from foureyes.engine.wording import phrase, rewritten
+from foureyes.engine.wording import Text, phrase, rewritten
 from foureyes.live.feeds import frozen
 from foureyes.live.watcher import Watcher
 from foureyes.recordings.photos import outlines_of
@@ -87,7 +87,9 @@ async def _until(condition: Callable[[], bool]) -> None:
         await asyncio.sleep(_CHECK_SECONDS)
 
 
-def _remarks(watcher: Watcher, said: list[Event], table: Mapping[str, Any]) -> list[dict[str, str]]:
+def _remarks(
+    watcher: Watcher, said: list[Event], table: Mapping[str, Any]
+) -> list[dict[str, Text]]:
     """Those since the last move, with the names that the players have now."""
 
     def is_remark(event: Event) -> bool:
@@ -102,14 +104,15 @@ def _remarks(watcher: Watcher, said: list[Event], table: Mapping[str, Any]) -> l
 def _by_the_games_names(view: View, turn: list[int]) -> View:
     """Its advice names cells as the camera sees them, and the board may have been turned."""
     name = view.reading.grid.cell_name
-    names = {name(seen): name(cell) for cell, seen in enumerate(turn)}
+    names: dict[Text, Text] = {name(seen): name(cell) for cell, seen in enumerate(turn)}
     return replace(view, advice=tuple(rewritten(sentence, names.get) for sentence in view.advice))
 
 
 def _view(watcher: Watcher, table: Mapping[str, Any]) -> dict[str, Any]:
     """Each of the game's cells as four points, in pixels of the frame, and camera advice."""
     view, frame = watcher.session.view, watcher.frame
-    outlines, advice, gauge = [], [view.advice] if isinstance(view, NoBoard) else [], None
+    advice: list[Text] = [view.advice] if isinstance(view, NoBoard) else []
+    outlines, gauge = [], None
     turn = table["turn"]
     if frame and frozen(watcher.feed):
         view, advice = None, [phrase("This picture is frozen: I cannot see the board.")]

@@ -10,6 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from foureyes.engine.wording import in_english
 from foureyes.languages import ENGLISH
 from foureyes.live.watcher import Watcher
 from foureyes.referee.events import Event
@@ -27,7 +28,7 @@ def event_json(watcher: Watcher, event: Event) -> dict[str, Any]:
 def routes(watcher: Watcher, snapshot: Callable[[], Mapping[str, Any]]) -> list[Route]:
     def present() -> str:
         watcher.attended.set()
-        return json.dumps(snapshot())
+        return json.dumps(snapshot(), default=in_english)
 
     broadcast = Broadcast(present)
 

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from PIL import Image, ImageDraw, ImageFont
 
 from foureyes.engine.grid import Grid
-from foureyes.games.shapes import CELL, Box, Ellipse, Paint, Point, Polygon, Shape, Text
+from foureyes.games.shapes import CELL, Box, Ellipse, Label, Paint, Point, Polygon, Shape
 
 _FONTS = files("reportlab") / "fonts"
 # Typographers' marks that the font lacks.
@@ -28,8 +28,11 @@ def coordinates(grid: Grid, colour: str) -> list[Shape]:
     rows = (grid.cell_name(row * grid.columns)[1:] for row in range(grid.rows))
     bottom = grid.rows * CELL + beyond
     return [
-        *(Text((x, bottom), name, size, colour) for x, name in zip(middles, columns, strict=False)),
-        *(Text((-beyond, y), name, size, colour) for y, name in zip(middles, rows, strict=False)),
+        *(
+            Label((x, bottom), name, size, colour)
+            for x, name in zip(middles, columns, strict=False)
+        ),
+        *(Label((-beyond, y), name, size, colour) for y, name in zip(middles, rows, strict=False)),
     ]
 
 
@@ -45,7 +48,7 @@ def draw(image: Image.Image, shapes: Iterable[Shape], origin: Point, scale: floa
         return origin[0] + x * scale, origin[1] + y * scale
 
     for shape in shapes:
-        if isinstance(shape, Text):
+        if isinstance(shape, Label):
             letters = font(round(shape.size * scale), bold=True)
             pen.text(at(*shape.centre), shape.text, shape.colour, letters, anchor="mm")
             continue
@@ -98,7 +101,7 @@ def _element(shape: Shape) -> Markup:
         case Box(corner, size, paint, radius):
             tag = Markup('<rect x="{:g}" y="{:g}" width="{:g}" height="{:g}" rx="{:g}"{}/>')
             return tag.format(*corner, *size, radius, _painted(paint))
-        case Text(centre, text, size, colour):
+        case Label(centre, text, size, colour):
             tag = Markup('<text x="{:g}" y="{:g}" font-size="{:g}" fill="{}">{}</text>')
             return tag.format(*centre, size, colour, text)
 

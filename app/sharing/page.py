@@ -10,7 +10,7 @@ from typing import Any
 from babel.dates import format_date
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from foureyes.engine.wording import Phrase, joined, listed, phrase, plural
+from foureyes.engine.wording import Text, joined, listed, phrase, plural
 from foureyes.games.registry import GAMES
 from foureyes.games.shapes import CELL, corner_of
 from foureyes.languages import language
@@ -61,7 +61,7 @@ def html(games: Iterable[Summary], *, photos: bool = True) -> str:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: language(code).say(value) if isinstance(value, Phrase) else value,
+        finalize=lambda value: language(code).say(value) if isinstance(value, Text) else value,
     )
     environment.globals |= {"phrase": phrase, "clock": clock}
     return environment.get_template("page.jinja").render(
@@ -75,7 +75,7 @@ def html(games: Iterable[Summary], *, photos: bool = True) -> str:
     )
 
 
-def _headings(summaries: Sequence[Summary]) -> list[str]:
+def _headings(summaries: Sequence[Summary]) -> list[Text]:
     """Who played, if they can be listed, what they played, and when."""
     names = {person_key(n): n for each in summaries for n in people_in(each.game) if n}
     titles = listed(dict.fromkeys(GAMES.on(each.game.grid).title for each in summaries))

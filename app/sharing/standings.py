@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import Struct
 
 from foureyes.engine.errors import InputError
-from foureyes.engine.wording import joined, phrase, plural
+from foureyes.engine.wording import Text, joined, phrase, plural
 from foureyes.recordings.library import Library, OnDamage
 from foureyes.recordings.listing import Summary
 from foureyes.recordings.log import RecordError
@@ -21,7 +21,7 @@ from foureyes.referee.game import Game
 from foureyes.sharing.cache import Cache
 from foureyes.sharing.reviews import cached_mistakes
 
-_HEADINGS: list[str] = [
+_HEADINGS: list[Text] = [
     phrase("Player"),
     phrase("Games"),
     phrase("Wins"),
@@ -33,7 +33,7 @@ _HEADINGS: list[str] = [
 
 @dataclass
 class Standing:
-    name: str
+    name: Text
     games: int = 0
     wins: int = 0
     draws: int = 0
@@ -61,7 +61,7 @@ class Standings:
     unnamed: int
     """How many games have a player with no name. "Player 1" is not one person."""
 
-    def table(self) -> list[list[str]]:
+    def table(self) -> list[list[Text]]:
         """In words, with the headings first."""
         rows = [
             [
@@ -77,7 +77,7 @@ class Standings:
         columns = len(_HEADINGS) - (not any(each.reviewed for each in self.people))
         return [row[:columns] for row in (_HEADINGS, *rows)]
 
-    def note(self) -> str:
+    def note(self) -> Text:
         """What is to be said under the table, if anything."""
         guesses = (p.guessed_wins + p.guessed_draws + p.guessed_missed_calls for p in self.people)
         guessed = phrase("In brackets: how many of them are only a guess.")
@@ -169,21 +169,21 @@ def stored_standings(
         return standings_of(counted())
 
 
-def people_in(game: Game) -> list[str]:
+def people_in(game: Game) -> list[Text]:
     """By player, and empty for one who has no name."""
     return _people(game.names, game.computer)
 
 
-def _people(names: Sequence[str], computer: int | None) -> list[str]:
+def _people(names: Sequence[str], computer: int | None) -> list[Text]:
     return [
         name or (phrase("Computer") if player == computer else "")
         for player, name in enumerate(names, 1)
     ]
 
 
-def person_key(name: str) -> str:
+def person_key(name: Text) -> str:
     """ "ann" and "Ann" are one person."""
-    return unicodedata.normalize("NFC", name).casefold()
+    return unicodedata.normalize("NFC", str(name)).casefold()
 
 
 def _with_guesses(count: int, guessed: int) -> str:

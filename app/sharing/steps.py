@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from foureyes.engine.grid import Board
-from foureyes.engine.wording import joined, phrase, who
+from foureyes.engine.wording import Text, joined, phrase, who
 from foureyes.games.advice import ReviewedMove
 from foureyes.referee.events import as_a_guess
 from foureyes.referee.game import Act, Game, MissedCall, Photo
@@ -26,8 +26,8 @@ class Step:
     move: Act | None = None
     round: int = 1
     seconds: float | None = None
-    said: list[str] = field(default_factory=list)
-    results: list[str] = field(default_factory=list)
+    said: list[Text] = field(default_factory=list)
+    results: list[Text] = field(default_factory=list)
     line: list[tuple[int, ...]] = field(default_factory=list)
     """Each group of cells that won, scored or was missed."""
     missed: list[MissedCall] = field(default_factory=list)
@@ -57,7 +57,7 @@ class Step:
     def is_key(self) -> bool:
         return bool(self.results or self.missed or self.mistakes)
 
-    def remarks(self) -> list[tuple[str, str]]:
+    def remarks(self) -> list[tuple[str, Text]]:
         """All that is said beyond the move itself: "mistake", "missed" or "result", and what."""
         return [
             *(("mistake", _lesson(mistake)) for mistake in self.mistakes),
@@ -97,7 +97,7 @@ def steps_of(game: Game, review: Sequence[ReviewedMove] = ()) -> list[Step]:
     return steps
 
 
-def sentence_for(missed: MissedCall) -> str:
+def sentence_for(missed: MissedCall) -> Text:
     return as_a_guess(missed.message) if missed.guessed else missed.message
 
 
@@ -114,6 +114,6 @@ def _cells(game: Game, names: Sequence[str]) -> tuple[int, ...]:
     return tuple(sorted(map(game.grid.parse_cell, names)))
 
 
-def _lesson(mistake: ReviewedMove) -> str:
+def _lesson(mistake: ReviewedMove) -> Text:
     move = phrase("{player} {move}.", player=who(mistake.player), move=mistake.move)
     return joined([move if mistake.cell is None else "", mistake.judgement, mistake.comment])

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from foureyes.engine.errors import InputError
-from foureyes.engine.wording import joined, listed, phrase, plural
+from foureyes.engine.wording import Text, joined, listed, phrase, plural
 from foureyes.games.advice import ReviewedMove
 from foureyes.games.registry import GAMES
-from foureyes.games.shapes import Shape, Text
+from foureyes.games.shapes import Label, Shape
 from foureyes.languages import ENGLISH, language
 from foureyes.recordings.stored import Stored
 from foureyes.referee.announcing.naming import Naming
@@ -42,37 +42,37 @@ class Summary:
         return steps_of(self.game, self.review)
 
     @property
-    def title(self) -> str:
+    def title(self) -> Text:
         """Of the game, with its rules if they are not the usual ones."""
         rules, chosen = GAMES.on(self.game.grid), str(self.game.settings.rules)
         usual = chosen == rules.rule_sets[0]
         return rules.title if usual else joined([rules.title, " (", phrase(chosen), ")"], "")
 
     @property
-    def players(self) -> list[str]:
+    def players(self) -> list[Text]:
         return [self.naming.of(player) for player in range(1, len(self.game.names) + 1)]
 
     @property
-    def heading(self) -> str:
+    def heading(self) -> Text:
         return joined([self.title, listed(self.players)], " · ")
 
     @property
-    def outcome(self) -> str:
+    def outcome(self) -> Text:
         """As if it were certain."""
         if self.game.winner:
             return phrase("{player} wins", player=self.naming.of(self.game.winner))
         return phrase("A draw") if self.game.result == "drawn" else phrase("Unfinished")
 
     @property
-    def result(self) -> str:
+    def result(self) -> Text:
         guessed = phrase("{result} (a guess)", result=self.outcome)
         return guessed if self.game.guessed else self.outcome
 
     @property
-    def length(self) -> str:
+    def length(self) -> Text:
         return plural("{count} move", "{count} moves", len(self.game.moves))
 
-    def label(self, step: Step) -> str:
+    def label(self, step: Step) -> Text:
         """ "Move 3 of 7"."""
         if step.number:
             return phrase("Move {number} of {all}", number=step.number, all=len(self.game.moves))
@@ -82,8 +82,8 @@ class Summary:
         """A plain disc is stored as a tile with some number, which it does not show."""
         grid = self.game.grid
         shapes = GAMES.look(grid.game).piece(grid.contents[content])
-        return [shape for shape in shapes if not (self.game.plain and isinstance(shape, Text))]
+        return [shape for shape in shapes if not (self.game.plain and isinstance(shape, Label))]
 
-    def say(self, text: str) -> str:
+    def say(self, text: Text) -> str:
         """With the players' names, in their language."""
         return language(self.language).say(self.naming.words(text))

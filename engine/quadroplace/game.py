@@ -8,7 +8,7 @@ from foureyes.engine.quadroplace import inference, notation
 from foureyes.engine.quadroplace.patterns import filled_targets
 from foureyes.engine.quadroplace.position import Position
 from foureyes.engine.quadroplace.rules import LEVELS, SIDE_NAMES, SIDES
-from foureyes.engine.wording import phrase
+from foureyes.engine.wording import Text, phrase
 
 
 @dataclass(frozen=True)
@@ -25,10 +25,10 @@ class QuadroPlace:
     def parse_piece(self, text: str) -> int:
         return notation.parse_side(text)
 
-    def describe(self, content: int) -> str:
+    def describe(self, content: int) -> Text:
         return phrase(SIDE_NAMES[content])
 
-    def refer(self, content: int) -> str:
+    def refer(self, content: int) -> Text:
         return notation.a_piece(content)
 
     def wins(self, board: Board, rules: str) -> list[Win]:
@@ -38,7 +38,7 @@ class QuadroPlace:
             for target in filled_targets(board, side)
         ]
 
-    def problems(self, board: Board, rules: str) -> list[str]:
+    def problems(self, board: Board, rules: str) -> list[Text]:
         return inference.problems(board, LEVELS[rules])
 
     def start(self, rules: str, players: int) -> Position:

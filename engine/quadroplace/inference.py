@@ -15,13 +15,13 @@ from foureyes.engine.quadroplace.rules import (
     Level,
     opponent,
 )
-from foureyes.engine.wording import of_several, phrase
+from foureyes.engine.wording import Text, of_several, phrase
 
 _EARLY_CAPTURE = 2
 """Captures are rarer while placing: one is taken to be as unlikely as so many more later on."""
 
 
-def too_alike(board: Board) -> list[str]:
+def too_alike(board: Board) -> list[Text]:
     fewer, more = sorted(SIDES, key=board.count)
     if board.count(more) > 1 and not board.count(fewer):
         return [
@@ -35,7 +35,7 @@ def too_alike(board: Board) -> list[str]:
     return []
 
 
-def too_many(board: Board) -> list[str]:
+def too_many(board: Board) -> list[Text]:
     return [
         phrase(
             "There are {number} {kind} pieces on the board, and a side has only {most}.",
@@ -48,12 +48,12 @@ def too_many(board: Board) -> list[str]:
     ]
 
 
-def count_problems(board: Board) -> list[str]:
+def count_problems(board: Board) -> list[Text]:
     """What is wrong with the numbers of pieces at any level."""
     return too_alike(board) or too_many(board)
 
 
-def problems(board: Board, level: Level) -> list[str]:
+def problems(board: Board, level: Level) -> list[Text]:
     """Sentences on why no legal round leads to this board."""
     found = count_problems(board)
     dark, light = map(board.count, SIDES)

@@ -7,7 +7,7 @@ from foureyes.engine.quadroplace.patterns import WIDTH
 from foureyes.engine.quadroplace.position import Move
 from foureyes.engine.quadroplace.rules import DARK, LIGHT, SIDE_NAMES
 from foureyes.engine.typed import EMPTY_MARKS, ROW_BREAK, tidy
-from foureyes.engine.wording import at, counted, in_turn, marked, phrase, plural
+from foureyes.engine.wording import Text, at, counted, in_turn, marked, phrase, plural
 
 # A labelled diagram with wide spacing takes about 400 characters.
 LONGEST_TEXT = 2000
@@ -83,14 +83,14 @@ def _parse_row(line: str) -> list[int]:
     return cells
 
 
-def a_piece(side: int) -> str:
+def a_piece(side: int) -> Text:
     return phrase("a {kind} piece", kind=phrase(SIDE_NAMES[side]))
 
 
-def describe_move(move: Move, side: int) -> str:
+def describe_move(move: Move, side: int) -> Text:
     """As an order: "Place a dark piece on b2, and capture the piece on c3."."""
 
-    def where(*cells: int) -> str:
+    def where(*cells: int) -> Text:
         return at(*map(QUADROPLACE.cell_name, cells))
 
     if move.origin is None:

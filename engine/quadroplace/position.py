@@ -25,7 +25,7 @@ from foureyes.engine.quadroplace.rules import (
     Level,
     opponent,
 )
-from foureyes.engine.wording import at, phrase
+from foureyes.engine.wording import Text, at, phrase
 
 _name = QUADROPLACE.cell_name
 
@@ -200,7 +200,7 @@ class Position:
                     "occupied", phrase("there is a piece {where} already", where=at(_name(cell)))
                 )
 
-    def why_no_capture(self, cell: int) -> str:
+    def why_no_capture(self, cell: int) -> Text:
         if not self.level.captures:
             return phrase("there are no captures on {level}", level=phrase(self.level.name))
         return phrase(
@@ -208,7 +208,7 @@ class Position:
             where=at(_name(cell)),
         )
 
-    def why_no_recovery(self) -> str:
+    def why_no_recovery(self) -> Text:
         if not self.level.captures:
             return phrase("there are no recoveries on {level}", level=phrase(self.level.name))
         return phrase(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 
-from foureyes.engine.wording import joined, marked, phrase
+from foureyes.engine.wording import Text, joined, marked, phrase
 
 PIECES = range(16)
 
@@ -43,13 +43,13 @@ def _words(piece: int, bits: int) -> tuple[str, ...]:
 
 
 @cache
-def describe_piece(piece: int) -> str:
+def describe_piece(piece: int) -> Text:
     """The piece in words, such as "tall dark round hollow"."""
     return joined(map(phrase, shared_attributes([piece])))
 
 
 @cache
-def the_piece(piece: int) -> str:
+def the_piece(piece: int) -> Text:
     return phrase("the {kind} piece", kind=describe_piece(piece))
 
 

@@ -10,6 +10,7 @@ from foureyes.engine.quarto import rules as quarto_rules
 from foureyes.engine.quarto.grid import QUARTO
 from foureyes.engine.quarto.pieces import content_of, describe_piece, format_piece
 from foureyes.engine.quarto.rules import FIRST_SCORE_BONUS, STANDARD, Group, Quarto, Rules
+from foureyes.engine.wording import joined
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Position:
 
     def __post_init__(self) -> None:
         if problems := quarto_rules.problems(self.board):
-            raise IllegalPositionError("; ".join(problems))
+            raise IllegalPositionError(joined(problems, "; "))
         if self.hand is not None and content_of(self.hand) in self.board:
             cell = QUARTO.cell_name(self.board.index(content_of(self.hand)))
             raise IllegalPositionError(

@@ -7,13 +7,13 @@ from foureyes.engine.quarto.position import Position
 from foureyes.engine.quarto.rules import quartos
 from foureyes.engine.quarto.solver import Solution
 from foureyes.engine.quarto.threats import points_by_cell, threats
-from foureyes.engine.wording import at, in_points, joined, listed, phrase, plural
+from foureyes.engine.wording import Text, at, in_points, joined, listed, phrase, plural
 
 # More than these cannot be followed by ear.
 _MOST_WARNINGS = 3
 
 
-def explain(position: Position, solution: Solution) -> str:
+def explain(position: Position, solution: Solution) -> Text:
     cell = solution.move.cell
     after = position if cell is None else position.place(cell)
     if position.rules.scores_points:
@@ -38,7 +38,7 @@ def _placements(position: Position, score: int) -> int:
     return QUARTO.size - position.placed - abs(score) + 1
 
 
-def _ending(after: Position) -> str:
+def _ending(after: Position) -> Text:
     made = listed(quarto.describe() for quarto in after.live_quartos())
     if not made:
         return phrase("The last piece makes no quarto, so the game is drawn.")
@@ -49,7 +49,7 @@ def _ending(after: Position) -> str:
     return phrase("It wins at once, with {made}. Call Quarto!", made=made)
 
 
-def _placement(position: Position, cell: int | None) -> Iterator[str]:
+def _placement(position: Position, cell: int | None) -> Iterator[Text]:
     if position.hand is None:
         return
     standing = threats(position.board, position.rules)
@@ -63,7 +63,7 @@ def _placement(position: Position, cell: int | None) -> Iterator[str]:
         yield phrase("It blocks {groups}.", groups=listed(blocked))
 
 
-def _outlook(position: Position, after: Position, solution: Solution) -> str:
+def _outlook(position: Position, after: Position, solution: Solution) -> Text:
     anti, value = position.rules.maker_loses, solution.value
     if value == "unknown":
         return _estimate(position, solution)
@@ -102,7 +102,7 @@ def _outlook(position: Position, after: Position, solution: Solution) -> str:
     return joined([loss, phrase("This holds out longest.")]) if solution.exact else loss
 
 
-def _estimate(position: Position, solution: Solution) -> str:
+def _estimate(position: Position, solution: Solution) -> Text:
     if solution.least == 0:
         return phrase(
             "It draws at least. The time ran out before a win could be found or ruled out."
@@ -114,13 +114,13 @@ def _estimate(position: Position, solution: Solution) -> str:
     )
 
 
-def _scoring(position: Position, after: Position, cell: int | None) -> Iterator[str]:
+def _scoring(position: Position, after: Position, cell: int | None) -> Iterator[Text]:
     if gained := sum(after.scores) - sum(position.scores):
         made = listed(quarto.describe() for quarto in quartos(after.board, after.rules, cell))
         yield phrase("It scores {points}, for {made}.", points=in_points(gained), made=made)
 
 
-def _margin(position: Position, solution: Solution) -> str:
+def _margin(position: Position, solution: Solution) -> Text:
     half_points = (solution.estimate or 0) + solution.lead
     by = in_points(abs(half_points) / 2)
     standing = phrase("{by} ahead", by=by) if half_points > 0 else phrase("{by} behind", by=by)
@@ -144,12 +144,12 @@ def _margin(position: Position, solution: Solution) -> str:
     return sentence
 
 
-def _warnings(after: Position) -> Iterator[str]:
+def _warnings(after: Position) -> Iterator[Text]:
     """On the attributes that some spare pieces have, while there is a choice."""
     spare, standing = after.spare_pieces(), threats(after.board, after.rules)
     if all(points_by_cell(standing, piece) for piece in spare):
         return
-    groups: dict[tuple[str, ...], list[str]] = {}
+    groups: dict[tuple[str, ...], list[Text]] = {}
     for threat in standing:
         at_hand = {word for piece in spare for word in threat.met_by(piece)}
         if words := tuple(word for word in threat.shared if word in at_hand):

@@ -6,7 +6,7 @@ from foureyes.engine.errors import NotationError
 from foureyes.engine.grid import EMPTY, Board
 from foureyes.engine.quarto.grid import QUARTO
 from foureyes.engine.quarto.pieces import PIECES, content_of, piece_of, shared_attributes, the_piece
-from foureyes.engine.wording import at, listed, of_several, phrase, place
+from foureyes.engine.wording import Text, at, listed, of_several, phrase, place
 
 FIRST_SCORE_BONUS = 0.5
 
@@ -15,7 +15,7 @@ FIRST_SCORE_BONUS = 0.5
 class Group:
     """Four cells that can make a quarto."""
 
-    name: str
+    name: Text
     cells: tuple[int, ...]
 
     def contents(self, board: Board) -> tuple[int, int, int, int]:
@@ -23,7 +23,7 @@ class Group:
         return board[a], board[b], board[c], board[d]
 
 
-def _group(name: str, *cells: int) -> Group:
+def _group(name: Text, *cells: int) -> Group:
     named = place("group", map(QUARTO.cell_name, cells), name)
     return Group(named, tuple(sorted(cells, key=QUARTO.cell_name)))
 
@@ -102,7 +102,7 @@ class Quarto:
     def cells(self) -> tuple[int, ...]:
         return self.group.cells
 
-    def describe(self) -> str:
+    def describe(self) -> Text:
         shared = listed(map(of_several, self.shared))
         return phrase("four {shared} pieces in {group}", shared=shared, group=self.group.name)
 
@@ -129,13 +129,13 @@ def unplayed(board: Board) -> list[int]:
     return [piece for piece in PIECES if content_of(piece) not in board]
 
 
-def problems(board: Board) -> list[str]:
+def problems(board: Board) -> list[Text]:
     """Why no legal game leads to this board.
 
     Any board of distinct pieces can be reached, even with several quartos on it, because a
     quarto that nobody calls lapses and play goes on.
     """
-    found: list[str] = []
+    found: list[Text] = []
     for content in sorted({held for held in board if held != EMPTY and board.count(held) > 1}):
         cells = sorted(QUARTO.cell_name(cell) for cell, held in enumerate(board) if held == content)
         found.append(

@@ -10,7 +10,7 @@ from foureyes.engine.uno_quatro import notation
 from foureyes.engine.uno_quatro.position import PLAYER_COUNTS, Position
 from foureyes.engine.uno_quatro.tiles import Action, action_of, describe_tile, the_tile
 from foureyes.engine.uno_quatro.tray import Tray, floating_tiles, lines_on
-from foureyes.engine.wording import phrase
+from foureyes.engine.wording import Text, phrase
 
 
 @dataclass(frozen=True)
@@ -34,13 +34,13 @@ class UnoQuatro:
         """It is played with discs, none of which shows a number."""
         return len(self.unnumbered) == self.grid.size
 
-    def describe(self, content: int) -> str:
+    def describe(self, content: int) -> Text:
         return describe_tile(content, numbered=not self.is_plain)
 
     def without_numbers(self, cells: Collection[int]) -> Self:
         return replace(self, unnumbered=frozenset(cells))
 
-    def refer(self, content: int) -> str:
+    def refer(self, content: int) -> Text:
         return the_tile(content, numbered=not self.is_plain)
 
     def wins(self, board: Board, rules: str) -> list[Win]:
@@ -50,7 +50,7 @@ class UnoQuatro:
         )
         return [Win(line.cells, line.shared) for line in lines if line.shared]
 
-    def problems(self, board: Board, rules: str) -> list[str]:
+    def problems(self, board: Board, rules: str) -> list[Text]:
         if floating := floating_tiles(self.grid, board, self.unnumbered):
             return list(floating.values())
         if self.unnumbered:  # A number that does not show may be the one that matched.
@@ -65,7 +65,7 @@ class UnoQuatro:
         return Position.deal(0, players, notation.parse_box({}, self.grid))
 
 
-def _problems_of_plain_drops(tray: Tray) -> Iterator[str]:
+def _problems_of_plain_drops(tray: Tray) -> Iterator[Text]:
     for column, tiles in enumerate(tray.columns):
         # A tile in the bottom row may have come before all its neighbours.
         for level in range(1, len(tiles)):

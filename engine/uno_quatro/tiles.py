@@ -9,7 +9,7 @@ from functools import cache
 from foureyes.engine.errors import InputError
 from foureyes.engine.grid import Grid
 from foureyes.engine.uno_quatro.grid import TILE_ACTIONS, TILE_COLOURS, TILE_NUMBERS, UNO_QUATRO
-from foureyes.engine.wording import joined, marked, phrase
+from foureyes.engine.wording import Text, joined, marked, phrase
 
 Tile = int
 """An index into the grid's contents, so a board holds tiles as they are."""
@@ -69,7 +69,7 @@ def format_tile(tile: Tile) -> str:
 
 
 @cache
-def describe_tile(tile: Tile, *, numbered: bool = True) -> str:
+def describe_tile(tile: Tile, *, numbered: bool = True) -> Text:
     """As a player says it: "blue 1 Push", or "blue tile" if it shows no number."""
     if not numbered:
         return phrase("{colour} tile", colour=phrase(COLOUR_NAMES[colour_of(tile)]))
@@ -82,7 +82,7 @@ def describe_tile(tile: Tile, *, numbered: bool = True) -> str:
     )
 
 
-def the_tile(tile: Tile, *, numbered: bool = True) -> str:
+def the_tile(tile: Tile, *, numbered: bool = True) -> Text:
     return phrase("the {tile}", tile=describe_tile(tile, numbered=numbered))
 
 

@@ -18,7 +18,7 @@ from foureyes.engine.uno_quatro.tiles import (
     may_touch,
     number_of,
 )
-from foureyes.engine.wording import listed, phrase, place
+from foureyes.engine.wording import Text, listed, phrase, place
 
 Column = tuple[Tile, ...]
 """From the bottom up."""
@@ -44,7 +44,7 @@ class Line:
         colour = () if self.colour is None else (COLOUR_NAMES[self.colour],)
         return colour if self.number is None else (*colour, str(self.number))
 
-    def describe(self, grid: Grid) -> str:
+    def describe(self, grid: Grid) -> Text:
         """As in "four in a row by colour, red, from a1 to d4"."""
         ways = []
         if self.colour is not None:
@@ -60,7 +60,7 @@ def column_name(column: int) -> str:
     return chr(ord("a") + column)
 
 
-def the_column(column: int) -> str:
+def the_column(column: int) -> Text:
     """ "column c", which a table puts in the words of the real tray."""
     name = column_name(column)
     return place("column", [name], phrase("column {letter}", letter=name))
@@ -71,7 +71,7 @@ def other_side(column: int, swap: Sequence[int]) -> int:
     return sum(swap) - column if column in swap else column
 
 
-def floating_tiles(grid: Grid, board: Board, unnumbered: Collection[int] = ()) -> dict[int, str]:
+def floating_tiles(grid: Grid, board: Board, unnumbered: Collection[int] = ()) -> dict[int, Text]:
     """The cells whose tile has a gap right under it, each with a sentence that says so."""
     return {
         cell: phrase(

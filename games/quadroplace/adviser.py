@@ -19,7 +19,7 @@ from foureyes.engine.quadroplace.patterns import TARGETS, Target
 from foureyes.engine.quadroplace.position import Move, Position
 from foureyes.engine.quadroplace.rules import LEVELS, PIECES_A_SIDE, SIDE_NAMES, SIDES, opponent
 from foureyes.engine.typed import tidy
-from foureyes.engine.wording import counted, in_points, joined, listed, phrase, place, plural
+from foureyes.engine.wording import Text, counted, in_points, joined, listed, phrase, place, plural
 from foureyes.games.advice import Advice, Question, Strength, Value
 from foureyes.games.registry import GAMES
 
@@ -39,7 +39,7 @@ class QuadroPlaceAdviser:
         level = LEVELS[choose_rules(GAMES.named(QUADROPLACE.game), question.rules)]
         board = parse_board(question.board) if isinstance(question.board, str) else question.board
         if found := problems(board, level):
-            raise IllegalPositionError(" ".join(found))
+            raise IllegalPositionError(joined(found))
         positions = positions_on(board, level)
         if (mover := question.hand or question.details.get("player")) is not None:
             side = parse_side(str(mover))
@@ -58,14 +58,14 @@ class QuadroPlaceAdviser:
 
     def advise(
         self, position: Position, seconds: float | None = None, *, hints: bool = False
-    ) -> Advice:
+    ) -> Advice[Text]:
         result = _search(position, DEFAULT_SECONDS if seconds is None else seconds)
         value: Value = "unknown" if not result.proven else "win" if result.score > 0 else "loss"
         advice = _advice(position, result.move, _reason(position, result))
         fields = {**advice.fields, "depth": result.depth}
         return replace(advice, value=value, proven=result.proven, fields=fields)
 
-    def computer_move(self, position: Position, strength: Strength, random: Random) -> Advice:
+    def computer_move(self, position: Position, strength: Strength, random: Random) -> Advice[Text]:
         move = _search(position, DEFAULT_SECONDS, random=random, **_LIMITS[strength]).move
         if (
             strength == "easy"
@@ -103,7 +103,7 @@ def _with_unplaced(position: Position, text: str, *, side_given: bool) -> Positi
     return position
 
 
-def _advice(position: Position, move: Move, reason: str) -> Advice:
+def _advice(position: Position, move: Move, reason: Text) -> Advice[Text]:
     name = QUADROPLACE.cell_name
     origins = () if move.origin is None else (move.origin,)
     return Advice(
@@ -131,7 +131,7 @@ def _search(position: Position, seconds: float, **options: Any) -> "SearchResult
     return search(position, seconds, **options)
 
 
-def _reason(position: Position, result: "SearchResult") -> str:
+def _reason(position: Position, result: "SearchResult") -> Text:
     after = position.play(result.move)
     if outcome := after.outcome():
         deeds = {
@@ -165,7 +165,7 @@ def _reason(position: Position, result: "SearchResult") -> str:
     return joined([loss, phrase("This holds out longest.")])
 
 
-def _purpose(position: Position, move: Move, after: Position) -> str:
+def _purpose(position: Position, move: Move, after: Position) -> Text:
     side = position.side
     stopped = dict(position.threats(opponent(side))).keys() - dict(after.threats(opponent(side)))
     deeds = [
@@ -203,7 +203,7 @@ def _purpose(position: Position, move: Move, after: Position) -> str:
     return phrase("It {deeds}.", deeds=listed(deeds))
 
 
-def _named(target: Target) -> str:
+def _named(target: Target) -> Text:
     return place("group", map(QUADROPLACE.cell_name, target.cells), target.name)
 
 

@@ -11,7 +11,7 @@ from foureyes.engine.quadroplace.inference import too_alike, too_many
 from foureyes.engine.quadroplace.patterns import CELLS, DIAGONAL_NEIGHBOURS, STRAIGHT_NEIGHBOURS
 from foureyes.engine.quadroplace.position import Move, Position, Turn
 from foureyes.engine.quadroplace.rules import SIDE_NAMES, SIDES, opponent
-from foureyes.engine.wording import in_turn, joined, of_several, phrase, plural, who
+from foureyes.engine.wording import Text, in_turn, joined, of_several, phrase, plural, who
 from foureyes.referee.events import cells_at
 from foureyes.referee.faults import displaced
 from foureyes.referee.protocol import UNDER_WAY, Fault
@@ -32,7 +32,7 @@ class _Change:
     def cells(self) -> tuple[int, ...]:
         return tuple(cell for cell in CELLS if self.board[cell] != self.seen[cell])
 
-    def fault(self, kind: str, reason: str) -> Fault:
+    def fault(self, kind: str, reason: Text) -> Fault:
         repairs = []
         for side in SIDES:
             lost, gained = self.lost(side), self.gained(side)
@@ -69,7 +69,7 @@ class _Change:
         return Fault(kind, self.cells, joined([reason, in_turn(repairs) if repairs else ""]))
 
 
-def _at(cells: Sequence[int]) -> str:
+def _at(cells: Sequence[int]) -> Text:
     return cells_at(QUADROPLACE, cells)
 
 

@@ -2,7 +2,7 @@
 
 from foureyes.engine.grid import Grid
 from foureyes.engine.quadroplace.patterns import TARGETS
-from foureyes.games.shapes import CELL, Box, Ellipse, Paint, Shape, Text, corner_of, slab
+from foureyes.games.shapes import CELL, Box, Ellipse, Label, Paint, Shape, corner_of, slab
 
 _PAPER = "#f7f2e6"
 _COUNTERS = {"x": Paint("#24211c", "#6a6357", 1.5), "o": Paint("#ffd45e", "#8a6a14", 1.5)}
@@ -19,7 +19,7 @@ def board(grid: Grid) -> list[Shape]:
                 corner_of(grid, target.cells[0]), (2 * CELL, 2 * CELL), Paint(None, "#3b362e", 2.4)
             ),
             Ellipse(middle, (9, 9), Paint(_PAPER)),
-            Text(middle, str(target.points), 13, "#6a6357"),
+            Label(middle, str(target.points), 13, "#6a6357"),
         ]
     return shapes
 

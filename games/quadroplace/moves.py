@@ -8,6 +8,7 @@ from foureyes.engine.errors import NotationError
 from foureyes.engine.quadroplace.grid import QUADROPLACE
 from foureyes.engine.quadroplace.position import Move, Position
 from foureyes.engine.typed import tidy
+from foureyes.engine.wording import Text
 from foureyes.games.advice import Advice, Question
 from foureyes.games.moves import LONGEST_MOVE
 from foureyes.games.quadroplace.adviser import ADVISER
@@ -43,7 +44,7 @@ class QuadroPlaceMoves:
         )
         return Move(cell[0], origin[0] if origin else None, captures, recoveries)
 
-    def solve(self, position: Position, seconds: float | None) -> tuple[str, Advice]:
+    def solve(self, position: Position, seconds: float | None) -> tuple[str, Advice[Text]]:
         advice = ADVISER.advise(position, seconds)
         move: Any = advice.fields
         return _spelt(move["from"], move["cell"], move["captures"], move["recoveries"]), advice

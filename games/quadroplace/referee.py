@@ -18,7 +18,7 @@ from foureyes.engine.quadroplace.match import PLAYERS, Clocks, Match
 from foureyes.engine.quadroplace.patterns import TARGETS
 from foureyes.engine.quadroplace.position import Position, RoundOutcome, Turn
 from foureyes.engine.quadroplace.rules import DEFAULT_TIME_LIMIT, LEVELS, SIDE_NAMES, SIDES
-from foureyes.engine.wording import phrase, who
+from foureyes.engine.wording import Text, phrase, who
 from foureyes.games.quadroplace import steps as touches
 from foureyes.games.quadroplace import words as commentary
 from foureyes.games.quadroplace.faults import fault_in
@@ -248,11 +248,11 @@ class QuadroPlaceReferee(Referee):
             return Action("declare", cells=outcome.cells)
         return Action("time") if self.match.time_left(seconds) <= 0 else None
 
-    def buttons(self) -> Mapping[str, Action]:
+    def buttons(self) -> Mapping[Text, Action]:
         if self.match.outcome():
             return {}
         # In mid-capture, the other player's button gives up the rest of the turn.
-        buttons: dict[str, Action] = {
+        buttons: dict[Text, Action] = {
             phrase("{player}'s turn", player=who(other)): Action("turn", player=other)
             for other in PLAYERS
             if other != self.actor

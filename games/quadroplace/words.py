@@ -9,6 +9,7 @@ from foureyes.engine.quadroplace.patterns import CELLS, TARGETS
 from foureyes.engine.quadroplace.position import RoundOutcome, Turn
 from foureyes.engine.quadroplace.rules import REMOVALS_TO_WIN, ROUNDS_A_MATCH, SIDE_NAMES, SIDES
 from foureyes.engine.wording import (
+    Text,
     at,
     in_points,
     joined,
@@ -89,7 +90,7 @@ def round_ended(match: Match) -> list[Event]:
     return events
 
 
-def _verdict(outcome: RoundOutcome, number: int) -> str:
+def _verdict(outcome: RoundOutcome, number: int) -> Text:
     if not outcome.winner:
         return phrase(
             "Time is up with equal thinking times, so nobody scores in round {round}.", round=number
@@ -110,12 +111,12 @@ def _verdict(outcome: RoundOutcome, number: int) -> str:
     )
 
 
-def _score(match: Match) -> str:
+def _score(match: Match) -> Text:
     first, second = match.scores
     return phrase("The score is {first} to {second}.", first=first, second=second)
 
 
-def _result(match: Match) -> str:
+def _result(match: Match) -> Text:
     if match.leader:
         return phrase("{player} wins the match.", player=who(match.leader))
     return phrase("The match is drawn.")
@@ -125,7 +126,7 @@ def _plain(number: float) -> float:
     return int(number) if number == int(number) else number
 
 
-def prompt(match: Match, last: Turn | None, *, either: bool) -> str:
+def prompt(match: Match, last: Turn | None, *, either: bool) -> Text:
     """`either` says that it is not known whose turn it is."""
     position = match.position
     if match.over:
@@ -139,7 +140,10 @@ def prompt(match: Match, last: Turn | None, *, either: bool) -> str:
             if any(position.board)
             else phrase("Either side places first.")
         )
-    mover = {"player": who(position.player), "side": phrase(SIDE_NAMES[position.side])}
+    mover: dict[str, Text] = {
+        "player": who(position.player),
+        "side": phrase(SIDE_NAMES[position.side]),
+    }
     task = (
         phrase("{player} ({side}) places a piece, with {left} left.", left=left, **mover)
         if (left := position.to_place(position.side))

@@ -15,7 +15,7 @@ from foureyes.engine.quarto.pieces import format_piece, the_piece
 from foureyes.engine.quarto.position import Move, Position
 from foureyes.engine.quarto.rules import FIRST_SCORE_BONUS, points, rules_named
 from foureyes.engine.quarto.threats import points_by_cell, threats
-from foureyes.engine.wording import at, in_turn, listed, marked, phrase
+from foureyes.engine.wording import Text, at, in_turn, listed, marked, phrase
 from foureyes.games.advice import Advice, Question, Strength
 
 # Enough to prove nearly every position from five placed pieces on, or six under the point rules.
@@ -40,7 +40,7 @@ class QuartoAdviser:
 
     def advise(
         self, position: Position, seconds: float | None = None, *, hints: bool = False
-    ) -> Advice:
+    ) -> Advice[Text]:
         _require_unfinished(position)
         from foureyes.engine.quarto.reasons import explain, placements_to_end
         from foureyes.engine.quarto.solver import solve, time_limit
@@ -61,7 +61,7 @@ class QuartoAdviser:
             fields=fields,
         )
 
-    def computer_move(self, position: Position, strength: Strength, random: Random) -> Advice:
+    def computer_move(self, position: Position, strength: Strength, random: Random) -> Advice[Text]:
         _require_unfinished(position)
         from foureyes.engine.quarto.players import easy_move, hard_move, medium_move
 
@@ -100,7 +100,7 @@ def _with_score(position: Position, text: str) -> Position:
     return replace(position, scores=(own, other) if position.player == 1 else (other, own))
 
 
-def _advice(position: Position, move: Move, *, own: bool) -> Advice:
+def _advice(position: Position, move: Move, *, own: bool) -> Advice[Text]:
     """The computer's `own` move is for a person to carry out."""
     cell, clauses = None if move.cell is None else QUARTO.cell_name(move.cell), []
     if cell:

@@ -8,7 +8,7 @@ from foureyes.engine.errors import InputError
 from foureyes.engine.grid import EMPTY, Board
 from foureyes.engine.quarto.grid import QUARTO
 from foureyes.engine.quarto.rules import FIRST_SCORE_BONUS, Group, Quarto, Rules, quartos
-from foureyes.engine.wording import in_points, phrase, who
+from foureyes.engine.wording import Text, in_points, phrase, who
 from foureyes.referee.events import Event, cell_names, event, won
 
 Ruling = tuple["Calls", list[Event]]
@@ -243,7 +243,7 @@ class Calls:
         return calls, said + ending
 
 
-def _refused(message: str) -> Event:
+def _refused(message: Text) -> Event:
     return event("unclear", message, kind="false_call", cells=[])
 
 

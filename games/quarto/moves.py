@@ -9,6 +9,7 @@ from foureyes.engine.quarto.pieces import format_piece
 from foureyes.engine.quarto.position import Move, Position
 from foureyes.engine.quarto.rules import rules_named
 from foureyes.engine.typed import tidy
+from foureyes.engine.wording import Text
 from foureyes.games.advice import Advice
 from foureyes.games.moves import LONGEST_MOVE
 from foureyes.games.quarto.adviser import ADVISER
@@ -38,7 +39,7 @@ class QuartoMoves:
         cell, gift = parts.groups()
         return Move(QUARTO.parse_cell(cell) if cell else None, int(gift, 16) if gift else None)
 
-    def solve(self, position: Position, seconds: float | None) -> tuple[str, Advice]:
+    def solve(self, position: Position, seconds: float | None) -> tuple[str, Advice[Text]]:
         advice = ADVISER.advise(position, seconds)
         return f"{advice.fields['cell'] or ''}{advice.fields['give'] or ''}", advice
 

@@ -19,7 +19,7 @@ from foureyes.engine.quarto.pieces import (
 )
 from foureyes.engine.quarto.position import Position
 from foureyes.engine.quarto.rules import rules_named, unplayed
-from foureyes.engine.wording import phrase, who
+from foureyes.engine.wording import Text, phrase, who
 from foureyes.games.quarto.calls import Calls, other
 from foureyes.games.quarto.distinct import posterior
 from foureyes.games.quarto.faults import fault_in
@@ -187,8 +187,8 @@ class QuartoReferee(Referee):
     def rewound(self, later: Self, seconds: float) -> Self:
         return replace(self, since=seconds) if self.timed else self
 
-    def buttons(self) -> Mapping[str, Action]:
-        calls, buttons = self.calls, dict[str, Action]()
+    def buttons(self) -> Mapping[Text, Action]:
+        calls, buttons = self.calls, dict[Text, Action]()
         if not self.over:
             buttons = {
                 phrase("{player}: Quarto!", player=who(p)): Action("call", p) for p in (1, 2)
@@ -234,7 +234,7 @@ class QuartoReferee(Referee):
             piece != self.handed
         )
 
-    def _prompt(self) -> str:
+    def _prompt(self) -> Text:
         if self.over:
             return events.result_in_words(self.winner)
         if EMPTY not in self.board:

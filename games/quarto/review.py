@@ -11,7 +11,7 @@ from foureyes.engine.grid import EMPTY
 from foureyes.engine.quarto.grid import QUARTO
 from foureyes.engine.quarto.pieces import content_of, piece_of, the_piece
 from foureyes.engine.quarto.position import Move, Position
-from foureyes.engine.wording import at, in_points, joined, phrase, who
+from foureyes.engine.wording import Text, at, in_points, joined, phrase, who
 from foureyes.games.advice import Moment, Retry, ReviewedMove
 from foureyes.games.quarto.moves import MOVES
 from foureyes.games.quarto.referee import QuartoReferee
@@ -102,15 +102,16 @@ def _before(referee: QuartoReferee, step: int) -> Position:
     return steps[step].before
 
 
-def _deed(move: Move) -> str:
+def _deed(move: Move) -> Text:
     if move.cell is not None:
         return phrase("placed it {where}", where=at(QUARTO.cell_name(move.cell)))
     assert move.give is not None
     return phrase("gave {piece}", piece=the_piece(move.give))
 
 
-def _moment(position: Position, move: Move, mover: str) -> Moment:
+def _moment(position: Position, move: Move, mover: Text) -> Moment:
     after = position.play(move)
+    message: Text
     if move.cell is not None:
         where = at(QUARTO.cell_name(move.cell))
         message = phrase("{player} places it {where}.", player=mover, where=where)
@@ -127,7 +128,7 @@ def _better(step: "Step") -> bool:
     return step.verdict not in ("best", "unknown") and not step.uncalled
 
 
-def _comment(step: "Step") -> str:
+def _comment(step: "Step") -> Text:
     if step.claimed:
         return phrase("It made a quarto, which {player} called first.", player=who(3 - step.player))
     if step.uncalled:

@@ -22,7 +22,7 @@ from foureyes.engine.uno_quatro.tiles import (
     the_tile,
 )
 from foureyes.engine.uno_quatro.tray import Move, Tray, column_name, the_column
-from foureyes.engine.wording import in_turn, joined, listed, phrase
+from foureyes.engine.wording import Text, in_turn, joined, listed, phrase
 from foureyes.games.advice import Advice, Question, Strength
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ class UnoQuatroAdviser:
 
     def advise(
         self, position: Seat, seconds: float | None = None, *, hints: bool = False
-    ) -> Advice:
+    ) -> Advice[Text]:
         _check_not_over(position)
         if not position.hand:
             return _for_onlooker(position)
@@ -73,7 +73,7 @@ class UnoQuatroAdviser:
             return replace(advice, fields={**advice.fields, **_openings_json(position)})
         return advice
 
-    def computer_move(self, position: Seat, strength: Strength, random: Random) -> Advice:
+    def computer_move(self, position: Seat, strength: Strength, random: Random) -> Advice[Text]:
         raise InputError(phrase("the computer cannot draw tiles, so it does not play UNO Quatro"))
 
     def parse_hand(self, text: str) -> list[str]:
@@ -101,7 +101,7 @@ def _check_not_over(seat: Seat) -> None:
         raise IllegalPositionError(phrase("the game is over: no tile that is left can be placed"))
 
 
-def _without_search(seat: Seat) -> Advice | None:
+def _without_search(seat: Seat) -> Advice[Text] | None:
     """A win at once, or a hand that cannot be played."""
     tray = seat.tray
     if move := seat.winning_move():
@@ -125,7 +125,7 @@ def _without_search(seat: Seat) -> Advice | None:
     )
 
 
-def _placing(tray: Tray, move: Move, reason: str, **fields: object) -> Advice:
+def _placing(tray: Tray, move: Move, reason: Text, **fields: object) -> Advice[Text]:
     cell = tray.landed(move.tile, move.column).top_cell(move.column)
     clauses = [
         phrase("play {tile} in {column}", tile=the_tile(move.tile), column=the_column(move.column))
@@ -146,7 +146,7 @@ def _placing(tray: Tray, move: Move, reason: str, **fields: object) -> Advice:
     )
 
 
-def _estimated(seat: Seat, estimate: "Estimate", dangers: tuple[Tile, ...]) -> Advice:
+def _estimated(seat: Seat, estimate: "Estimate", dangers: tuple[Tile, ...]) -> Advice[Text]:
     prospect = estimate.prospect
     reasons = []
     if prospect.gives:
@@ -190,14 +190,14 @@ def _estimated(seat: Seat, estimate: "Estimate", dangers: tuple[Tile, ...]) -> A
     )
 
 
-def _some_of(tiles: Iterable[Tile]) -> str:
+def _some_of(tiles: Iterable[Tile]) -> Text:
     names = [describe_tile(tile) for tile in dict.fromkeys(tiles)]
     if len(names) > MOST_TILES_NAMED:
         return phrase("any of {number} tiles", number=len(names))
     return phrase("the {tile}", tile=listed(names, "or"))
 
 
-def _columns(swap: tuple[int, int] | None) -> str:
+def _columns(swap: tuple[int, int] | None) -> Text:
     return listed(map(the_column, swap or ()))
 
 
@@ -237,7 +237,7 @@ def _openings_json(seat: Seat) -> dict[str, object]:
     }
 
 
-def _opening_in_words(opening: Opening, tiles: list[Tile]) -> str:
+def _opening_in_words(opening: Opening, tiles: list[Tile]) -> Text:
     column = the_column(opening.column)
     if opening.swap:
         names = listed(map(describe_tile, tiles), "or")
@@ -254,7 +254,7 @@ def _opening_in_words(opening: Opening, tiles: list[Tile]) -> str:
     return phrase("Any {kind} {tile} wins in {column}.", kind=needs, tile=kind, column=column)
 
 
-def _for_onlooker(seat: Seat) -> Advice:
+def _for_onlooker(seat: Seat) -> Advice[Text]:
     useful = _useful_openings(seat)
     sentences = [_opening_in_words(o, tiles) for o, tiles in useful if o.swap is None]
     # Where each Swap tile must be dropped is too much to say aloud, and is left to `openings`.

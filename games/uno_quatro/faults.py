@@ -13,7 +13,7 @@ from foureyes.engine.uno_quatro.tiles import (
     matches,
 )
 from foureyes.engine.uno_quatro.tray import Column, Tray, the_column
-from foureyes.engine.wording import at, capitalised, joined, listed, phrase
+from foureyes.engine.wording import Text, at, capitalised, joined, listed, phrase
 from foureyes.games.uno_quatro.steps import Played, may_swap, owes_swap
 from foureyes.referee.faults import JUMBLED, displaced
 from foureyes.referee.protocol import UNDER_WAY, Fault
@@ -120,7 +120,7 @@ def _strangers_side_by_side(tray: Tray, seen: Tray) -> Fault | None:
     return None
 
 
-def _no_match(tray: Tray, column: int, cells: tuple[int, ...], remedy: str) -> Fault:
+def _no_match(tray: Tray, column: int, cells: tuple[int, ...], remedy: Text) -> Fault:
     tile, where = tray.columns[column][-1], tray.grid.cell_name(tray.top_cell(column))
     message = phrase(
         "The {tile} {where} matches no neighbour in colour or number.",

@@ -1,7 +1,7 @@
 """How UNO Quatro is drawn: coloured tiles in a dark tray."""
 
 from foureyes.engine.grid import Grid
-from foureyes.games.shapes import Box, Paint, Polygon, Shape, Text, corner_of, slab
+from foureyes.games.shapes import Box, Label, Paint, Polygon, Shape, corner_of, slab
 
 _COLOURS = {"r": "#cf2a27", "y": "#f7c81e", "g": "#1d8441", "b": "#1f63d0"}
 _SWAP = [(31, 38), (35, 34), (35, 37), (39, 37), (39, 34), (43, 38), (39, 42), (39, 39), (35, 39)]
@@ -22,14 +22,14 @@ def piece(notation: str) -> list[Shape]:
     ink = "#24211c" if colour == "y" else "#ffffff"
     shapes: list[Shape] = [
         Box((2.5, 2.5), (43, 43), Paint(_COLOURS[colour]), 9),
-        Text((24, 24), number, 24, ink),
+        Label((24, 24), number, 24, ink),
         # For people who cannot tell the colours apart.
-        Text((10, 11), colour.upper(), 10, ink),
+        Label((10, 11), colour.upper(), 10, ink),
     ]
     if action in _ARROWS:
         shapes.append(Polygon(_ARROWS[action], Paint(ink)))
     elif action:
-        shapes.append(Text((37, 39), "-2", 10, ink))
+        shapes.append(Label((37, 39), "-2", 10, ink))
     return shapes
 
 

@@ -12,6 +12,7 @@ from foureyes.engine.uno_quatro.position import Exchange, Position
 from foureyes.engine.uno_quatro.seat import Seat
 from foureyes.engine.uno_quatro.tiles import HAND_SIZE, STOCK, format_tile
 from foureyes.engine.uno_quatro.tray import Move, column_name
+from foureyes.engine.wording import Text
 from foureyes.games.advice import Advice, Question
 from foureyes.games.moves import LONGEST_MOVE
 from foureyes.games.uno_quatro.adviser import ADVISER
@@ -60,7 +61,7 @@ class UnoQuatroMoves:
         column = _COLUMNS.index(parts[2])
         return Move(parse_tile(parts[1]), column, (swap[0], swap[1]) if swap else None)
 
-    def solve(self, position: Position, seconds: float | None) -> tuple[str, Advice]:
+    def solve(self, position: Position, seconds: float | None) -> tuple[str, Advice[Text]]:
         """It sees no hand but the mover's."""
         advice = ADVISER.advise(Seat(position.tray, position.hand, len(position.hands)), seconds)
         move: Any = advice.fields

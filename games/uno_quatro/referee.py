@@ -14,7 +14,7 @@ from foureyes.engine.uno_quatro.notation import parse_box
 from foureyes.engine.uno_quatro.seat import Seat
 from foureyes.engine.uno_quatro.tiles import Box, Tile, action_of, format_tile
 from foureyes.engine.uno_quatro.tray import Tray, column_name, other_side, runs_of_four
-from foureyes.engine.wording import phrase, who
+from foureyes.engine.wording import Text, phrase, who
 from foureyes.games.uno_quatro import words as say
 from foureyes.games.uno_quatro.expectation import (
     as_discs,
@@ -183,7 +183,7 @@ class UnoQuatroReferee(Referee):
         return chances if self._plain else distrusted(self.box, chances)
 
     @property
-    def warning(self) -> str | None:
+    def warning(self) -> Text | None:
         doubted = with_doubted_numbers(self.box, self.board)
         lines = (made.line for made in self._made if made.line.colour is None)
         at_stake = any(doubted[self.board[line.cells[0]]] for line in lines)
@@ -207,10 +207,10 @@ class UnoQuatroReferee(Referee):
             return Action("declare", cells=self._made[0].line.cells)
         return Action("end") if self._no_tile_fits else None
 
-    def buttons(self) -> Mapping[str, Action]:
+    def buttons(self) -> Mapping[Text, Action]:
         others = [player for player in range(1, self.players + 1) if player != self.player]
         to_play = not (self.over or self.unfinished)
-        buttons: dict[str, Action] = {phrase("Pass"): Action("pass")} if to_play else {}
+        buttons: dict[Text, Action] = {phrase("Pass"): Action("pass")} if to_play else {}
         if self.players > 2 and to_play:
             buttons |= {
                 phrase("It is {player}'s turn", player=who(p)): Action("turn", p) for p in others
@@ -287,7 +287,7 @@ class UnoQuatroReferee(Referee):
             return replace(self, drawn=True), [say.drawn(full=EMPTY not in self.board)]
         return self, []
 
-    def _prompt(self) -> str:
+    def _prompt(self) -> Text:
         if self.over:
             return events.result_in_words(self.winner)
         if self.last and self.unfinished:

@@ -17,14 +17,14 @@ from foureyes.engine.uno_quatro.tiles import (
     the_tile,
 )
 from foureyes.engine.uno_quatro.tray import Line, Tray, column_name, other_side, the_column
-from foureyes.engine.wording import capitalised, listed, phrase, who
+from foureyes.engine.wording import Text, capitalised, listed, phrase, who
 from foureyes.games.uno_quatro.steps import Played
 from foureyes.referee import events
 from foureyes.referee.events import Event, cell_names, event
 from foureyes.referee.protocol import Action, Question, Trait
 
 
-def _traits(words: Iterable[str], of: Callable[[Tile], int], *, wins: bool = True) -> list[Trait]:
+def _traits(words: Iterable[Text], of: Callable[[Tile], int], *, wins: bool = True) -> list[Trait]:
     kinds = np.array([-1, *map(of, range(1, len(UNO_QUATRO.contents)))])
     return [Trait(word, kinds == kind, wins) for kind, word in enumerate(words) if word]
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from foureyes.engine.wording import phrase
+from foureyes.engine.wording import Text, phrase
 from foureyes.referee.announcing import questions
 from foureyes.referee.announcing.questions import Weighed
 from foureyes.referee.events import Event, asked, corrected, event, illegal, with_doubts
@@ -136,9 +136,9 @@ class Announcer:
         self.told = told
         self.fault: Fault | None = None
         self.question: Question | None = None
-        self._answered = frozenset[str]()
+        self._answered = frozenset[Text]()
         """Since the last move."""
-        self._ignored = frozenset[str]()
+        self._ignored = frozenset[Text]()
         """In this game. Only a result is worth asking about again."""
         self._asked_at: int | None = None
         """How many moves had been made when the last question went unanswered."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from foureyes.engine.errors import InputError
-from foureyes.engine.wording import NAMED, PLACE, PLACED, PLAYER, Phrase, phrase, rewritten, who
+from foureyes.engine.wording import Place, Player, Text, phrase, rewritten
 from foureyes.referee.announcing.places import Places
 from foureyes.referee.events import Event
 
@@ -15,13 +15,13 @@ _LONGEST_NAME = 40
 
 @dataclass(frozen=True)
 class Naming:
-    names: Sequence[str] = ()
+    names: Sequence[Text] = ()
     """By player. One who has none stays "Player 1"."""
     seats: Sequence[int] = ()
     """By player."""
     places: Places | None = None
 
-    def words(self, text: str) -> str:
+    def words(self, text: Text) -> Text:
         """Names are put in afresh, and places only once."""
         return rewritten(text, self._changed)
 
@@ -37,23 +37,22 @@ class Naming:
                 fields |= {"names": [str(self.of(p)) for p in players], "seats": [*self.seats]}
         return replace(said, message=self.words(said.message), fields=fields)
 
-    def of(self, player: int) -> str:
-        name = self.names[player - 1] if 0 < player <= len(self.names) else ""
-        return phrase(NAMED, number=player, name=name) if name else who(player)
+    def of(self, player: int) -> Player:
+        return Player(player, self.names[player - 1] if 0 < player <= len(self.names) else "")
 
-    def _changed(self, part: str) -> str | None:
-        if not isinstance(part, Phrase):
-            return part
-        if part.template in (PLAYER, NAMED):
-            return self.of(part.values["number"])
-        if part.template == PLACE and self.places:
-            names = part.values["names"]
-            words = _in_words(self.places, part.values["form"], names)
-            return phrase(PLACED, words=words, names=names) if words else part
-        return part if part.template == PLACED else None
+    def _changed(self, part: Text) -> Text | None:
+        match part:
+            case Player(number):
+                return self.of(number)
+            case Place(form, names, real=False) if self.places:
+                words = _in_words(self.places, form, names)
+                return Place(form, names, words, real=True) if words else part
+            case Place(real=True):
+                return part
+        return None
 
 
-def _in_words(places: Places, form: str, names: Sequence[str]) -> str | None:
+def _in_words(places: Places, form: str, names: Sequence[str]) -> Text | None:
     if form == "column":
         return places.column(ord(names[0]) - ord("a"))
     cells = [places.grid.parse_cell(name) for name in names]

@@ -1,7 +1,7 @@
 """When to tell the players that the board cannot be seen."""
 
 from foureyes.engine.observation import Observation
-from foureyes.engine.wording import phrase
+from foureyes.engine.wording import Text, phrase
 
 # Hands come and go all through a game. In video, only one that stays is worth a word. Seconds.
 _WORTH_SAYING = 3.0
@@ -15,12 +15,12 @@ _HAND = phrase("A hand is over the board.")
 
 class Obstruction:
     def __init__(self) -> None:
-        self.message: str | None = None
+        self.message: Text | None = None
         """What has been in the way for long enough to matter."""
-        self._cause: str | None = None
+        self._cause: Text | None = None
         self._since = 0.0
         self._views = 0
-        self._told: str | None = None
+        self._told: Text | None = None
 
     @property
     def is_a_hand(self) -> bool:
@@ -37,7 +37,7 @@ class Obstruction:
         self.message = cause if not clear and (photo or lasted > _WORTH_SAYING) else None
         return clear
 
-    def news(self) -> str | None:
+    def news(self) -> Text | None:
         """`message`, the first time that it is asked for."""
         news = self.message if self.message != self._told else None
         self._told = self.message

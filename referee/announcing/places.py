@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from foureyes.engine.grid import Grid
-from foureyes.engine.wording import listed, marked, phrase
+from foureyes.engine.wording import Text, listed, marked, phrase
 
 _EIGHTH = math.tau / 8
 # Each is in eighths of a turn round the board, to the left from whoever is looking.
@@ -73,17 +73,17 @@ class Places:
         """In eighths, clockwise: how the camera sees the board turned."""
         return 0 if self.grid.upright else (2 - self._eighths(1j)) % 8
 
-    def at(self, cells: Sequence[int]) -> str:
+    def at(self, cells: Sequence[int]) -> Text:
         if group := self.group(cells):
             return phrase("in {group}", group=group)
         if len(cells) > _MOST_NAMED:
             return phrase("on the marked cells")
         return listed(map(self._cell, cells))
 
-    def column(self, column: int) -> str:
+    def column(self, column: int) -> Text:
         return phrase("column {number} from the left", number=column + 1)
 
-    def group(self, cells: Sequence[int]) -> str | None:
+    def group(self, cells: Sequence[int]) -> Text | None:
         """A whole row or diagonal of a flat board, or a 2x2 block at a place that has a name."""
         spots, side = [self._spot(cell) for cell in cells], self.grid.columns
         if self.grid.upright or len(spots) < 4:
@@ -113,7 +113,7 @@ class Places:
             return phrase("row {number} from {edge}", number=depth, edge=self._edge(middle))
         return None
 
-    def _cell(self, cell: int) -> str:
+    def _cell(self, cell: int) -> Text:
         if self.grid.upright:
             row, column = divmod(cell, self.grid.columns)
             level = self.grid.rows - row
@@ -151,14 +151,14 @@ class Places:
     def _depth(self, from_the_middle: float) -> int:
         return round((self.grid.columns + 1) / 2 - from_the_middle)
 
-    def _corner(self, spot: complex) -> str:
+    def _corner(self, spot: complex) -> Text:
         corner = complex(math.copysign(1, spot.real), math.copysign(1, spot.imag))
         return self._named(corner, _CORNERS, _THEIR_CORNERS)
 
-    def _edge(self, spot: complex) -> str:
+    def _edge(self, spot: complex) -> Text:
         return self._named(spot, _EDGES, _THEIR_EDGES)
 
-    def _named(self, spot: complex, pictured: Sequence[str], theirs: Sequence[str]) -> str:
+    def _named(self, spot: complex, pictured: Sequence[str], theirs: Sequence[str]) -> Text:
         eighths, _, person = self._seen(spot)
         return phrase(theirs[eighths], person=person) if person else phrase(pictured[eighths])
 

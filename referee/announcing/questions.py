@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from foureyes.engine.grid import EMPTY, Grid
-from foureyes.engine.wording import capitalised, of_several, phrase, who
+from foureyes.engine.wording import Text, capitalised, of_several, phrase, who
 from foureyes.referee.events import cells_at
 from foureyes.referee.priors import CERTAIN, LIKELY, RESULT
 from foureyes.referee.protocol import Action, Claim, Floats, Question
@@ -34,7 +34,7 @@ class Choice:
     """Each method gives None if there is nothing of its kind to ask."""
 
     beam: Weighed
-    spent: Set[str]
+    spent: Set[Text]
     """The messages of questions that are not to be asked again."""
     standing: Question | None = None
 
@@ -70,7 +70,7 @@ class Choice:
         best = self.beam[0][1]
         pieces = [move.occurrence.piece for move in told.moves()[-1:] if move.occurrence.piece]
         for cell in (cell for cell, piece in enumerate(best.physical) if piece in pieces):
-            claims: dict[str, Claim] = {
+            claims: dict[Text, Claim] = {
                 capitalised(colour.word): Claim((cell,), colour.contents)
                 for colour in best.referee.colours
             }
@@ -163,7 +163,7 @@ class Choice:
         for move in winning.history.moves()[-1:]:
             cells = move.occurrence.action.cells[:1]
             players = range(1, (winning.history.setup.settings.players or 0) + 1)
-            options: dict[str, Action | Claim]
+            options: dict[Text, Action | Claim]
             options = {who(player): Action("credit", player, cells) for player in players}
             if not self._is_filled(cells[0], RESULT):
                 options[phrase("Nobody")] = Claim(
@@ -208,6 +208,6 @@ def _fault(held: Hypothesis) -> Iterator[Question]:
 
 
 def _yes_or_no(
-    message: str, cells: tuple[int, ...], yes: Action | Claim, no: Action | Claim
+    message: Text, cells: tuple[int, ...], yes: Action | Claim, no: Action | Claim
 ) -> Question:
     return Question(message, cells, {phrase("Yes"): yes, phrase("No"): no})

@@ -291,8 +291,8 @@ class History:
         game, board, clock = self.setup.game, self.board(occurrence.layout), occurrence.time.clock
         notation, settings = game.grid.format_board, self.setup.settings
         if occurrence.action.name == START:
-            message = f"{'Joining a' if any(board) else 'A new'} game of {game.title}."
-            started = event("started", phrase(message), game=game.grid.game, board=notation(board))
+            message = phrase(f"{'Joining a' if any(board) else 'A new'} game of {game.title}.")
+            started = event("started", message, game=game.grid.game, board=notation(board))
             referee = self.setup.referee.begin(game, settings, board, clock)
             # The evidence of the old game's arms stays, or no new game could match its score.
             seats, seating = (0j,) * (settings.players or 0), self.last.seating if self.plies else 0

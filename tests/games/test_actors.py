@@ -7,7 +7,7 @@ from tests.referee.play import TALL_ROW, Players
 
 def standing(table):
     referee = table.referee
-    return referee.actor, referee.unfinished, [*referee.buttons()]
+    return referee.actor, referee.unfinished, [*map(str, referee.buttons())]
 
 
 def test_in_quarto_the_giver_acts_and_nobody_once_it_is_won():
@@ -31,7 +31,7 @@ def test_a_capture_that_is_earned_keeps_the_turn_until_it_is_made():
     capturer = photos.table.referee.actor
     photos.touch(dark="d3", off="d2")
     assert standing(photos.table)[:2] == (capturer, True)
-    assert f"Player {3 - capturer}'s turn" in photos.table.referee.buttons()
+    assert f"Player {3 - capturer}'s turn" in map(str, photos.table.referee.buttons())
     photos.touch(off="d4")
     assert standing(photos.table)[:2] == (3 - capturer, False)
 

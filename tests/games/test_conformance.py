@@ -77,7 +77,7 @@ def test_every_move_is_read_back_from_its_notation(game):
 def test_every_piece_is_read_back_from_its_notation_and_its_words(game):
     for content, notation in enumerate(game.grid.contents[1:], 1):
         assert game.parse_piece(notation) == content
-        assert game.parse_piece(game.describe(content)) == content
+        assert game.parse_piece(str(game.describe(content))) == content
 
 
 def test_an_empty_board_has_no_wins(game):

@@ -1,15 +1,22 @@
 """A session with a short method for each input, for tests that show it readings and no frames."""
 
+from foureyes.profiles.wording import Wording
 from foureyes.recordings.library import Library
 from foureyes.recordings.reading import read_record
 from foureyes.referee import inputs
 from foureyes.refereeing.session import Session
 
+ENGLISH = Wording(None)
+
 
 class Driven:
-    """Whatever else is asked of it is asked of its table. Cells and pieces are indices."""
+    """Whatever else is asked of it is asked of its table. Cells and pieces are indices.
+
+    Its events and its state are said in its `wording`, as people get them.
+    """
 
     def __init__(self, settings=None, records=None):
+        self.wording = ENGLISH
         self.session = Session(settings, library=records and Library(records))
         self._unsaid = []
 
@@ -31,10 +38,10 @@ class Driven:
     def apply(self, given):
         events = self.session.apply(given)
         unsaid, self._unsaid = self._unsaid, []
-        return unsaid + events
+        return [*map(self.wording.event, unsaid + events)]
 
     def state(self):
-        return self.session.state()
+        return self.wording.fields(self.session.state())
 
     def see(self, seen, frame, seconds=None, *, photo=False, advice=""):
         return self.apply(inputs.See(seen, frame, seconds, photo, advice))
@@ -51,7 +58,7 @@ class Driven:
     def press(self, label):
         """A button by its label, with or without the players' names."""
         buttons = self.referee.buttons().items()
-        (does,) = [does for text, does in buttons if label in (text, self.naming.words(text))]
+        (does,) = [d for text, d in buttons if label in map(str, (text, self.naming.words(text)))]
         return self.apply(inputs.Press(does.name, does.player))
 
     def answer(self, option):
@@ -88,7 +95,7 @@ def recorded_events(path, on_damage=None):
     record = read_record(path)
     if on_damage and record.damage:
         on_damage(record.damage)
-    return (record if on_damage else record.whole()).announced()
+    return [*map(ENGLISH.event, (record if on_damage else record.whole()).announced())]
 
 
 def stored_game(path):

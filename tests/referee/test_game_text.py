@@ -67,7 +67,7 @@ def test_an_export_has_the_game_as_it_was_corrected():
         "player 1: Zoë, #1\nplayer 2: Bob\nresult: player 2 won\n\n"
         "2@a4 7@b4 1@a1 b@c4 e@d4 call/2\n"
     )
-    assert read(text)[1][-1].message == "The game ended, won by Bob."
+    assert str(read(text)[1][-1].message) == "The game ended, won by Bob."
 
 
 def test_a_joined_game_with_a_turn_given_and_a_fault_played_on_from_reads_back():

@@ -18,7 +18,7 @@ def test_a_misread_piece_is_named_rightly_from_the_start():
     events += players.photo("a1=.", hidden=["b3"]) + players.photo()
     started, placed, _, taken_back, ended = told(players, events)
     assert (placed.fields["piece"], placed.frame) == ("1", 1)
-    assert "solid" in placed.message
+    assert "solid" in str(placed.message)
     assert taken_back.fields["board"] == ended.fields["board"] != started.fields["board"]
 
 

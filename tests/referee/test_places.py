@@ -14,7 +14,7 @@ FACING = {"Ann": math.pi, "Bob": 0.0}
 
 
 def at(places, name):
-    return places.at([places.grid.parse_cell(name)])
+    return str(places.at([places.grid.parse_cell(name)]))
 
 
 def test_with_nobody_known_places_are_as_in_the_picture():
@@ -46,9 +46,10 @@ def test_no_two_cells_or_lines_have_the_same_words(each_game, people):
     grid = each_game.grid
     for eighths in range(8):
         places = replace(Places.turned(grid, eighths), people=people)
-        assert len({places.at([each]) for each in range(grid.size)}) == grid.size
+        assert len({str(places.at([each])) for each in range(grid.size)}) == grid.size
         assert not any(
-            "Ann" in said and "Bob" in said for said in map(places.at, zip(range(grid.size)))
+            "Ann" in str(said) and "Bob" in str(said)
+            for said in map(places.at, zip(range(grid.size)))
         )
         if grid == QUARTO:
             assert len({places.group(group.cells) for group in LINES + SQUARES} - {None}) == 19

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from foureyes.engine.quarto.grid import QUARTO
+from foureyes.engine.wording import phrase
 from foureyes.referee import inputs
 from foureyes.referee.announcing.questions import Choice
 from foureyes.referee.protocol import Settings
@@ -315,8 +316,8 @@ def test_a_result_that_two_answers_leave_in_doubt_is_asked_about_outright(last_w
     players.photo("d4=e", reads={"d4": ({"e": 0.9, "c": 0.1}, 1)})
     judge = players.table.judge
     question = Choice(judge.odds.beam, {"one", "another"}).about_the_result(judge.told)
-    assert question.message == "Has Player 1 won?"
-    judge.answer(question.options[last_word], players.table.now)
+    assert str(question.message) == "Has Player 1 won?"
+    judge.answer(question.options[phrase(last_word)], players.table.now)
     said = players.table.apply(inputs.Tick())
     winners = [each.fields["player"] for each in said if each.name == "won"]
     assert players.table.question is None or "all tall" not in players.table.question.message

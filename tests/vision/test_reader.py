@@ -71,7 +71,7 @@ def test_cells_out_of_frame_are_unsure_and_named():
     view = GAMES.reader().read(picture("quarto")[:, :right])
     outside = np.flatnonzero(view.pose.centres[:, 0] > right + 30)
     assert len(outside) and set(outside) <= set(view.unsure)
-    assert "cuts off" in " ".join(view.advice)
+    assert "cuts off" in " ".join(map(str, view.advice))
 
 
 def test_the_grid_of_a_board_that_has_not_moved_stays_exactly_where_it_was():
@@ -97,7 +97,7 @@ def test_a_hand_is_noticed_and_what_it_hides_is_unsure():
     [("quarto-steep", "too steep"), ("quarto-low", "too low"), ("one-colour", "told apart")],
 )
 def test_a_poor_view_gets_advice(name, words):
-    assert words in " ".join(GAMES.reader().read(picture(name)).advice)
+    assert words in " ".join(map(str, GAMES.reader().read(picture(name)).advice))
 
 
 @pytest.mark.parametrize(

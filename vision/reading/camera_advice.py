@@ -5,7 +5,7 @@ import numpy as np
 
 from foureyes.calibration.pose import BoardPose
 from foureyes.engine.grid import Grid
-from foureyes.engine.wording import phrase
+from foureyes.engine.wording import Text, joined, phrase
 from foureyes.vision.reading.cells import Cells
 from foureyes.vision.sources.frames import Image
 
@@ -32,13 +32,13 @@ def no_board(image: Image) -> str:
 
 def about(
     image: Image, grid: Grid, pose: BoardPose, cells: Cells, unsure: tuple[int, ...]
-) -> list[str]:
+) -> list[Text]:
     """The likely causes of the unsure cells."""
     if not unsure:
         return []
     if hand_over_board(cells):
         return ["A hand is over the board."]
-    advice: list[str] = []
+    advice: list[Text] = []
     outside = [grid.cell_name(cell) for cell in unsure if not cells.in_frame[cell]]
     hidden = [
         grid.cell_name(cell)
@@ -46,12 +46,16 @@ def about(
         if cells.in_frame[cell] and cells.visibility[cell] < 0.5
     ]
     if outside:
-        advice.append(phrase("The picture cuts off {cells}: move the camera back.", cells=outside))
+        advice.append(
+            phrase(
+                "The picture cuts off {cells}: move the camera back.", cells=joined(outside, ", ")
+            )
+        )
     if hidden:
         advice.append(
             phrase(
                 "I can't see {cells} well: raise the camera or move it a little to one side.",
-                cells=hidden,
+                cells=joined(hidden, ", "),
             )
         )
     if pose.cell_pixels < _DISTANT:

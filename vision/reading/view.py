@@ -7,6 +7,7 @@ import numpy as np
 from foureyes.calibration.pose import BoardPose
 from foureyes.engine.grid import EMPTY, Board
 from foureyes.engine.reading import Reading
+from foureyes.engine.wording import Text
 from foureyes.vision.reading.kind import BoardKind
 from foureyes.vision.reading.spares import Spares
 
@@ -24,7 +25,7 @@ class View:
     board: Board
     unsure: tuple[int, ...]
     """The cells of `board` that we would not swear to."""
-    advice: tuple[str, ...] = ()
+    advice: tuple[Text, ...] = ()
     """Sentences on how to move the camera, or on what else keeps us from reading the board."""
     spares: Spares | None = None
     """What stands round the board, if that was looked for and anything does."""
@@ -53,7 +54,7 @@ class View:
 
     @classmethod
     def of(
-        cls, kind: BoardKind, pose: BoardPose, reading: Reading, advice: tuple[str, ...] = ()
+        cls, kind: BoardKind, pose: BoardPose, reading: Reading, advice: tuple[Text, ...] = ()
     ) -> "View":
         board, confidence = kind.decoder.decode(reading)
         unsure = tuple(np.flatnonzero(confidence < SURE).tolist())

@@ -15,7 +15,7 @@ import cv2
 import numpy as np
 
 from foureyes.engine.errors import InputError
-from foureyes.engine.wording import capitalised, joined, phrase
+from foureyes.engine.wording import Text, capitalised, joined, phrase
 from foureyes.vision.sources.devices import Device, list_cameras, number_of
 from foureyes.vision.sources.frames import Frame, Image
 
@@ -101,7 +101,7 @@ class Camera:
         self._thread.start()
 
     @property
-    def trouble(self) -> str | None:
+    def trouble(self) -> Text | None:
         """Why no frames are coming, if none are."""
         if self._failure:
             return phrase("{cause}. Trying again.", cause=capitalised(self._failure))
@@ -158,7 +158,7 @@ class _Webcam:
         return sys.platform == "darwin" and self._known is not None
 
 
-def _webcam_name(number: int) -> str:
+def _webcam_name(number: int) -> Text:
     return phrase("camera {number}", number=number)
 
 
@@ -247,7 +247,7 @@ def _stream(url: str, trusted: bool) -> Images:
     except (av.ExitError, TimeoutError) as error:
         raise CameraError(phrase("the stream {stream} has stalled", stream=name)) from error
     except (av.FFmpegError, OSError) as error:
-        detail = (error.strerror or "unknown error").lower()
+        detail: Text = (error.strerror or "unknown error").lower()
         if error.errno == errno.EIO and not trusted and (fault := _certificate_fault(url)):
             detail = phrase(
                 "its certificate is refused ({fault}). If it is yours, add --trust-camera",
@@ -257,7 +257,7 @@ def _stream(url: str, trusted: bool) -> Images:
     raise CameraError(phrase("the stream {stream} has ended", stream=name))
 
 
-def _unreadable(name: str, cause: str) -> CameraError:
+def _unreadable(name: str, cause: Text) -> CameraError:
     return CameraError(
         phrase("the stream {stream} cannot be read: {cause}", stream=name, cause=cause)
     )

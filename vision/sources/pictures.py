@@ -17,7 +17,7 @@ from PIL import ExifTags, ImageSequence, UnidentifiedImageError
 from PIL import Image as Pillow
 
 from foureyes.engine.errors import InputError
-from foureyes.engine.wording import joined, phrase
+from foureyes.engine.wording import Text, joined, phrase
 from foureyes.vision.sources.frames import Image
 
 MAX_MEGAPIXELS = 120
@@ -121,7 +121,7 @@ def encode_jpeg(image: Image, quality: int = 90) -> bytes:
     return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
-def _refusal(name: str, cause: str) -> PictureError:
+def _refusal(name: str, cause: Text) -> PictureError:
     return PictureError(joined([f"{name}:", cause]))
 
 

@@ -8,7 +8,7 @@ import av
 from av.container import InputContainer
 
 from foureyes.engine.errors import InputError
-from foureyes.engine.wording import joined, phrase
+from foureyes.engine.wording import Text, joined, phrase
 from foureyes.vision.sources.decoded import as_shown
 from foureyes.vision.sources.frames import Frame, OnError, report
 from foureyes.vision.sources.pictures import MAX_MEGAPIXELS
@@ -100,7 +100,7 @@ class Video:
                 yield Frame(raster, index, time - first, raster.scale)
                 index += 1
 
-    def _refusal(self, cause: str) -> InputError:
+    def _refusal(self, cause: Text) -> InputError:
         return InputError(joined([f"{self._path}:", cause]))
 
     def _open(self) -> InputContainer:

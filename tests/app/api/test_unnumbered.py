@@ -54,6 +54,6 @@ def test_no_line_wins_by_number_through_a_plain_disc(row, plain, shared):
 
 def test_a_floating_disc_is_named_by_its_colour():
     board = bottom_rows("r0 . . . . . .", ". . . . . . .")
-    assert GAME.without_numbers([28]).problems(board, "standard") == [
+    assert [*map(str, GAME.without_numbers([28]).problems(board, "standard"))] == [
         "the red tile at a2 is floating: a1 under it is empty"
     ]

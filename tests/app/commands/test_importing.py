@@ -55,7 +55,7 @@ def test_each_game_is_stored_once_with_its_people_times_and_photos(run, library,
 def test_names_that_were_forgotten_can_be_given_the_second_time(run, library, evening):
     run("replay", evening, "--save")
     run("replay", evening, "--save", *NAMES)
-    assert [row["winner_name"] for row in library.rows()] == ["Bob", "Ann"]
+    assert [str(row["winner_name"]) for row in library.rows()] == ["Bob", "Ann"]
 
 
 def test_an_import_is_never_resumed_and_no_limit_takes_its_photos(run, library, evening):
@@ -121,6 +121,6 @@ def test_a_file_of_several_written_games_is_stored_with_their_dates(run, library
     game = "format: foureyes-game 2\ndate: 2026-05-0{} 19:30\n2@a4 7@b4 0@a1 b@c4 e@d4\n"
     (tmp_path / "club.txt").write_text(game.format(1) + game.format(2))
     assert run("replay", "club.txt", "--save", *NAMES).status == 0
-    assert [(row["id"], row["winner_name"]) for row in library.rows()] == [
+    assert [(row["id"], str(row["winner_name"])) for row in library.rows()] == [
         (f"2026-05-0{day}-193000-quarto", "Ann") for day in (1, 2)
     ]

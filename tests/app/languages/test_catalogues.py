@@ -59,13 +59,14 @@ def test_the_terminal_speaks_the_systems_language_and_json_and_python_stay_engli
 
 def test_french_agrees_in_number_and_leaves_names_and_the_owners_words_alone():
     players = Players(names=("tall", "{player}"))
-    *_, placed, won = players.play(*TALL_ROW)
-    french = Wording(None, language="fr", coordinates=False)
-    assert french.theirs(won.message).endswith(
+    players.table.wording = Wording(None, language="fr", coordinates=False)
+    *_, won = players.play(*TALL_ROW)
+    (*_, placed) = (said for said in players.table.said if said.name == "placed")
+    assert won.message.endswith(
         "tall gagne avec quatre pièces hautes dans la rangée qui longe le bord arrière."
     )
-    assert french.event(won).fields["shared"] == ["tall"]
-    assert french.theirs(players.table.undo()[0].message).endswith("C'est à tall de jouer.")
+    assert won.fields["shared"] == ["tall"]
+    assert players.table.undo()[0].message.endswith("C'est à tall de jouer.")
     lego = Wording(Profile(game="quarto", words={"hollow": "à plots"}), language="fr")
     assert "claire ronde à plots dans le coin arrière droit (d4)" in lego.theirs(placed.message)
     (quarto,) = quartos(GAMES.named("quarto").parse_board("89ae/..../..../...."))
@@ -76,6 +77,7 @@ def test_french_agrees_in_number_and_leaves_names_and_the_owners_words_alone():
 def test_all_that_is_said_of_a_game_with_faults_is_by_name_in_french_and_has_no_coordinate(game):
     rules, random, shown = GAMES.named(game), Random(3), []
     table = Driven(Settings(game, rules.rule_sets[-1], names=("Ann", "Bob")))
+    table.wording = Wording(None, language="fr", coordinates=False)
     position = rules.start(rules.rule_sets[-1], 2)
     for turn in range(9):
         wrong = [*position.board]
@@ -87,5 +89,5 @@ def test_all_that_is_said_of_a_game_with_faults_is_by_name_in_french_and_has_no_
             shown += [state["prompt"], *(button["label"] for button in state["controls"])]
         position = position.play(random.choice(position.legal_moves()))
     assert "illegal" in {said["event"] for said in state["events"]}
-    for sentence in map(Wording(None, language="fr", coordinates=False).theirs, shown):
+    for sentence in shown:
         assert not re.search(r"\b([a-h][1-8]|the|is|to|and|Player|Joueur)\b", sentence), sentence

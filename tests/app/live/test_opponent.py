@@ -36,9 +36,9 @@ def test_it_objects_to_another_cell_and_waits_for_its_own(live):
     hand(table, "f")
     assert its_cell(table) == "d4"
     table.show("f.../..a./.7../2...")
-    table.until(lambda: "not my move" in table.named("computer")[-1].message)
+    table.until(lambda: "not my move" in str(table.named("computer")[-1].message))
     table.show(THREE_TALL)
-    table.until(lambda: "not my move" not in table.opponent.state()["message"])
+    table.until(lambda: "not my move" not in str(table.opponent.state()["message"]))
     table.show("...f/..a./.7../2...")
     table.until(lambda: table.named("won"))
     assert table.named("won")[0].fields["player"] == 2
@@ -84,7 +84,7 @@ def test_it_answers_each_quadroplace_move(live):
         table.show(with_piece(table, QUADROPLACE, its_cell(table), 2), "quadroplace")
         table.until(lambda: not table.opponent.state()["cells"])
     assert [event.fields["player"] for event in table.named("placed")] == [1, 2, 1, 2]
-    assert not any("not my move" in event.message for event in table.events)
+    assert not any("not my move" in str(event.message) for event in table.events)
 
 
 def after_a_move_each(live):
@@ -132,7 +132,7 @@ def test_its_piece_may_be_slid_from_a_wrong_cell_to_the_right_one(live, game):
         with_piece(table, grid, at, piece) for at in ("b3" if cell != "b3" else "b4", cell)
     )
     table.show(wrong, game)
-    table.until(lambda: "not my move" in table.named("computer")[-1].message)
+    table.until(lambda: "not my move" in str(table.named("computer")[-1].message))
     table.show(right, game)
     table.until(lambda: not table.opponent.state()["cells"])
     assert not table.named("illegal")

@@ -201,8 +201,9 @@ class RandomEvening:
 
     def _check_row(self, row, game):
         names = [name or f"Player {number}" for number, name in enumerate(game.names, 1)]
-        listed = [row[key] for key in ("players", "moves", "result", "winner", "guessed")]
-        assert listed == [names, len(game.moves), game.result, game.winner, game.guessed]
+        listed = [row[key] for key in ("moves", "result", "winner", "guessed")]
+        assert [*map(str, row["players"])] == names
+        assert listed == [len(game.moves), game.result, game.winner, game.guessed]
 
     def _check_replays(self, path, game):
         report = self.folder / "report.zip"

@@ -151,7 +151,7 @@ def test_a_stored_game_takes_another_player_and_other_names_and_can_be_deleted(l
     players.clear()
     players.photo()
     session.amend(id, inputs.Credit(2))
-    assert (library.rows()[0]["winner_name"], session.state()["wins"][:2]) == ("Bob", [0, 1])
+    assert (str(library.rows()[0]["winner_name"]), session.state()["wins"][:2]) == ("Bob", [0, 1])
     session.amend(id, inputs.NamePlayers(("Bob", "Ann")))
     assert (foureyes.replay(id)[-1]["name"], session.state()["wins"][:2]) == ("Ann", [1, 0])
     before = library.path_of(id).read_bytes()
@@ -316,7 +316,7 @@ def test_many_older_records_are_read_once_and_then_only_if_they_change(library, 
     shutil.copy(FORMATS / "record-1.jsonl", library.records / "b.jsonl")
     library.delete("c")
     assert not any(b"Bob" in path.read_bytes() for path in library.records.glob(".*"))
-    assert sorted(row["winner_name"] == "Cy" for row in library.rows()) == [False, True]
+    assert sorted(str(row["winner_name"]) == "Cy" for row in library.rows()) == [False, True]
 
 
 def test_a_log_that_has_no_room_for_views_still_resumes_and_reports(

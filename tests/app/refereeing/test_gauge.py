@@ -33,14 +33,14 @@ def test_a_good_view_hides_nothing_and_needs_no_tip():
 
 def test_from_low_down_tall_pieces_will_hide_cells_but_never_the_near_row():
     gauge = gauged(picture(), view(28))
-    assert (gauge.level, gauge.tip[:16]) == ("fair", "Raise the camera")
+    assert (gauge.level, str(gauge.tip)[:16]) == ("fair", "Raise the camera")
     assert gauge.hidden and max(gauge.hidden) < 12
     assert gauged(picture(), view(28, 16, "quadroplace")).hidden == ()
 
 
 def test_cells_that_are_cut_off_or_in_glare_are_named():
     gauge = gauged(picture(), view(aside=4))
-    assert (gauge.level, "back" in gauge.tip, {cell % 4 for cell in gauge.hidden}) == (
+    assert (gauge.level, "back" in str(gauge.tip), {cell % 4 for cell in gauge.hidden}) == (
         "poor",
         True,
         {3},
@@ -62,4 +62,4 @@ def test_cells_that_are_cut_off_or_in_glare_are_named():
 )
 def test_a_poor_view_gets_the_one_tip_that_helps_most(image, seen, tip):
     gauge = gauged(image, seen)
-    assert (gauge.level, tip in gauge.tip) == ("poor", True)
+    assert (gauge.level, tip in str(gauge.tip)) == ("poor", True)

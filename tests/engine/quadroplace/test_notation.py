@@ -77,7 +77,7 @@ def test_a_side_is_read_from_a_mark_or_a_word():
 )
 def test_an_impossible_board_gets_its_cause(dark, light, cause):
     [problem] = problems(board_of(dark, light), EASY)
-    assert cause in problem
+    assert cause in str(problem)
 
 
 def test_the_side_with_fewer_pieces_places_next_and_is_player_two():

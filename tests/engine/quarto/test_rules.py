@@ -13,7 +13,7 @@ BLOCK = "23../6.../..../...."
 def test_a_quarto_names_its_cells_and_all_that_they_share():
     (quarto,) = quartos(parse_board("...f/..b./.7../3..."))
     assert [*map(QUARTO.cell_name, quarto.cells)] == ["a1", "b2", "c3", "d4"]
-    assert quarto.describe() == "four tall and dark pieces in the diagonal from a1 to d4"
+    assert str(quarto.describe()) == "four tall and dark pieces in the diagonal from a1 to d4"
 
 
 def test_the_lack_of_an_attribute_is_shared_too():
@@ -61,7 +61,7 @@ def test_move_counts_from_the_start():
 def test_only_a_piece_used_twice_makes_a_board_unreachable():
     assert not problems(parse_board("27be/..../0145/...."))
     (problem,) = problems(parse_board("3.../..../..3./...."))
-    assert "a4 and c2" in problem
+    assert "a4 and c2" in str(problem)
 
 
 def test_the_hand_cannot_be_on_the_board():

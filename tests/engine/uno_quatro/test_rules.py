@@ -90,7 +90,7 @@ def test_a_push_tile_makes_no_line_before_it_is_pushed():
 )
 def test_lines_run_in_every_direction(rows, words):
     (line,) = tray(rows).lines
-    assert line.describe(STOCK.grid) == f"four in a row {words}"
+    assert str(line.describe(STOCK.grid)) == f"four in a row {words}"
 
 
 def test_a_floating_tile_is_named():
@@ -170,4 +170,4 @@ def test_tiles_missing_from_the_list_change_the_guess_at_the_unseen():
 )
 def test_a_tray_that_no_game_leads_to_has_its_problem_named(rows, problem):
     problems = GAMES.named("uno-quatro").problems(board(rows), "standard")
-    assert [problem in text for text in problems] == ([True] if problem else [])
+    assert [problem in str(text) for text in problems] == ([True] if problem else [])

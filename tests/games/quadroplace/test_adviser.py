@@ -25,20 +25,25 @@ def test_a_win_is_proven_and_explained():
         "d4",
         None,
     )
-    assert "3 points" in advice["reason"]
+    assert "3 points" in str(advice["reason"])
 
 
 def test_a_block_is_an_estimate_that_names_the_target():
     advice = ADVISER.advise(position(*THREATENED), 0.02)
     assert (advice.value, advice.proven) == ("unknown", False)
-    assert advice.move == "Place a light piece on d4."
-    assert "stops your opponent filling c3-d4" in advice.reason and "estimate" in advice.reason
+    assert str(advice.move) == "Place a light piece on d4."
+    assert "stops your opponent filling c3-d4" in str(advice.reason) and "estimate" in str(
+        advice.reason
+    )
 
 
 def test_the_side_and_the_unplaced_pieces_can_be_stated_on_hard():
     asked = position("c4 e4 d5 d2", "d4 a8 b8 c8", "dark", "Hard", unplaced=0)
     advice = ADVISER.advise(asked)
-    assert advice.move == "Take the dark piece on d2 and put it on d3, and capture the piece on d4."
+    assert (
+        str(advice.move)
+        == "Take the dark piece on d2 and put it on d3, and capture the piece on d4."
+    )
     assert advice.board_after == board_of("c4 e4 d5 d3", "a8 b8 c8")
 
 
@@ -64,7 +69,7 @@ def test_a_bad_question_gets_its_cause(arguments, details, cause):
 def test_the_computer_always_takes_a_win(strength):
     for seed in range(5):
         move = ADVISER.computer_move(position("c3 c4 d3", "h8 h1 a8"), strength, Random(seed))
-        assert move.move == "My move. Place a dark piece on d4."
+        assert str(move.move) == "My move. Place a dark piece on d4."
 
 
 def test_only_the_easy_computer_overlooks_threats():

@@ -226,4 +226,4 @@ def test_a_piece_misread_as_it_was_set_apart_makes_no_false_quarto_later():
     players.table.see(replace(players.reading(reads=short), handed=apart.handed), 5)
     said = [e for move in ("b1=4", "c2=9", "d4=b") for e in players.film(1, move, reads=short)]
     assert "won" not in names(said)
-    assert "tall" in players.table.question.message
+    assert "tall" in str(players.table.question.message)

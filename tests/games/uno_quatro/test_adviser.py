@@ -4,6 +4,7 @@ from random import Random
 import pytest
 
 from foureyes.engine.errors import InputError
+from foureyes.engine.wording import in_english
 from foureyes.games.advice import Question
 from foureyes.games.registry import GAMES
 from tests.engine.uno_quatro.trays import spelt
@@ -16,7 +17,9 @@ def seat(rows, hand=None, **details):
 
 
 def advice(rows, hand=None, **details):
-    return json.loads(json.dumps(ADVISER.advise(seat(rows, hand, **details), 0.05).as_json()))
+    return json.loads(
+        json.dumps(ADVISER.advise(seat(rows, hand, **details), 0.05).as_json(), default=in_english)
+    )
 
 
 def test_a_win_by_swapping_is_proven_and_spelt_out():

@@ -90,7 +90,7 @@ def test_a_stalled_stream_is_reported_and_taken_up_again(stream):
     with closing(Camera(url)) as camera:
         assert camera.take(30).image.shape == IMAGE.shape
         flowing.clear()
-        eventually(lambda: camera.trouble and "Trying again" in camera.trouble)
+        eventually(lambda: camera.trouble and "Trying again" in str(camera.trouble))
         camera.take(0)
         flowing.set()
         assert camera.take(30)
@@ -162,4 +162,4 @@ def test_a_webcam_that_is_busy_then_unplugged_is_waited_for(monkeypatch):
             working.set()
             eventually(lambda: camera.trouble is None and camera.take(1))
             working.clear()
-            eventually(lambda: "unplugged" in (camera.trouble or ""))
+            eventually(lambda: "unplugged" in str(camera.trouble))
