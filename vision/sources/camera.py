@@ -213,7 +213,7 @@ def _stream(url: str, trusted: bool) -> Images:
     import av
 
     from foureyes.vision.sources.decoded import as_shown
-    from foureyes.vision.sources.video import ANY_TITLE
+    from foureyes.vision.sources.video import open_url
 
     name = _without_secrets(url)
     # The defaults study a stream for five seconds before they give its first frame.
@@ -221,7 +221,7 @@ def _stream(url: str, trusted: bool) -> Images:
     if trusted:
         options["tls_verify"] = "0"
     try:
-        with av.open(url, options=options, timeout=STALL_SECONDS, **ANY_TITLE) as container:
+        with open_url(url, options, STALL_SECONDS) as container:
             if not container.streams.video:
                 raise CameraError(phrase("{stream} holds no video", stream=name))
             shown = as_shown(container.streams.video[0])

@@ -25,15 +25,21 @@ _DECODER_DELAY = 32
 _TEXT_FORMATS = frozenset({"tty", "bin", "xbin", "adf", "idf"})
 # Before PyAV 19, a title that is not UTF-8 fails the whole file without this argument. From 19 on,
 # which pip picks on Python 3.12, the argument is gone.
-ANY_TITLE: dict[str, Any] = {"metadata_errors": "replace"}
+_ANY_TITLE: dict[str, Any] = {"metadata_errors": "replace"}
 if int(av.__version__.partition(".")[0]) >= 19:
-    ANY_TITLE = {}
+    _ANY_TITLE = {}
+
+
+def open_url(url: str, options: dict[str, str], timeout: float | None = None) -> InputContainer:
+    """Raises `av.FFmpegError`."""
+    # As `options`, these crash PyAV before 17.1 on FLV, whose header does not list the streams.
+    return av.open(url, "r", container_options=options, timeout=timeout, **_ANY_TITLE)
 
 
 def open_container(path: Path) -> InputContainer:
     """Raises `av.FFmpegError`."""
     # A playlist must not make a local file reach out to the network.
-    return av.open(f"file:{path}", "r", options={"protocol_whitelist": "file"}, **ANY_TITLE)
+    return open_url(f"file:{path}", {"protocol_whitelist": "file"})
 
 
 class Video:

@@ -110,9 +110,9 @@ def test_a_streams_title_may_be_in_any_encoding(stream):
 
 @pytest.mark.parametrize("stream", ["https"], indirect=True)
 def test_a_self_signed_camera_is_named_as_such_and_can_be_trusted(stream, monkeypatch):
-    def verifying(url, options, opener=av.open, **more):
+    def verifying(*where, container_options, opener=av.open, **more):
         """As PyAV does by itself from version 19."""
-        return opener(url, options={"tls_verify": "1"} | options, **more)
+        return opener(*where, container_options={"tls_verify": "1"} | container_options, **more)
 
     if int(av.__version__.partition(".")[0]) < 19:
         monkeypatch.setattr(av, "open", verifying)

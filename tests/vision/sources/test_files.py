@@ -1,3 +1,4 @@
+import socket
 from fractions import Fraction
 
 import av
@@ -145,3 +146,24 @@ def test_a_title_that_is_not_utf_8_does_not_spoil_a_video(tmp_path):
         container.mux([*stream.encode(frame), *stream.encode()])
     path.write_bytes(path.read_bytes().replace(b"soiree", b"soir\xe9e"))
     assert len(list(open_source(path))) == 1
+
+
+def test_a_video_whose_header_lists_no_streams_is_read(tmp_path):
+    with av.open(path := tmp_path / "recorded.flv", "w") as container:
+        video = container.add_stream("flv", 10, width=64, height=48)
+        for frame in [*map(av.VideoFrame.from_ndarray, noise(3)), None]:
+            container.mux(video.encode(frame))
+    assert [frame.image.shape for frame in open_source(path)] == [(48, 64, 3)] * 3
+
+
+def test_a_playlist_is_refused_and_fetches_nothing(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.setblocking(False)
+        part = f"http://127.0.0.1:{server.getsockname()[1]}/0.ts"
+        (path := tmp_path / "game.m3u8").write_text(
+            f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{part}\n#EXT-X-ENDLIST\n"
+        )
+        with pytest.raises(InputError):
+            list(open_source(path))
+        with pytest.raises(BlockingIOError):
+            server.accept()
