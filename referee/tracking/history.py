@@ -291,7 +291,11 @@ class History:
         game, board, clock = self.setup.game, self.board(occurrence.layout), occurrence.time.clock
         notation, settings = game.grid.format_board, self.setup.settings
         if occurrence.action.name == START:
-            message = phrase(f"{'Joining a' if any(board) else 'A new'} game of {game.title}.")
+            message = (
+                phrase("Joining a game of {game}.", game=game.title)
+                if any(board)
+                else phrase("A new game of {game}.", game=game.title)
+            )
             started = event("started", message, game=game.grid.game, board=notation(board))
             referee = self.setup.referee.begin(game, settings, board, clock)
             # The evidence of the old game's arms stays, or no new game could match its score.

@@ -17,12 +17,6 @@ KEYWORDS = {"phrase": None, "marked": None, "plural": (1, 2), "t": None}
 OPTIONS = {"template_string": True, "parse_template_string": True}
 # Their advice on the camera is plain text, which is looked up whole.
 WHOLE_SENTENCES = ("games/*/decoder.py", "vision/reader.py", "vision/reading/camera_advice.py")
-# And so is what `referee/tracking/history.py` says.
-HISTORY = [
-    "there is nothing to undo",
-    "Taken back. It is {player}'s turn.",
-    *(f"{a} game of {GAMES.named(name).title}." for name in GAMES for a in ("A new", "Joining a")),
-]
 
 
 class PageTexts(HTMLParser):
@@ -40,7 +34,6 @@ class PageTexts(HTMLParser):
 def messages():
     """Each is a text, or a singular and its plural."""
     found = [*MODES, *(rules for name in GAMES for rules in GAMES.named(name).rule_sets)]
-    found += HISTORY
     found += [trait.name for name in GAMES for trait in GAMES.kind(name).traits]
     for path in sorted(path for folder in SHIPPED for path in (ROOT / folder).rglob("*")):
         if method := {".py": "python", ".js": "javascript"}.get(path.suffix):
