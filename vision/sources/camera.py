@@ -217,7 +217,9 @@ def _stream(url: str, trusted: bool) -> Images:
 
     name = _without_secrets(url)
     # The defaults study a stream for five seconds before they give its first frame.
-    options = {"rtsp_transport": "tcp", "analyzeduration": "500000"}
+    options = {"analyzeduration": "500000"}
+    if url.lower().startswith("rtsp"):
+        options["rtsp_transport"] = "tcp"
     if trusted:
         options["tls_verify"] = "0"
     try:
