@@ -22,6 +22,9 @@ from foureyes.vision.sources.frames import Image
 _STILL_THERE, _NUDGED = 0.9, 0.25
 # It is given up when less than this share of it looks like cells. Two lifted columns leave more.
 _LOST = 0.65
+# A grid with cells under this share of the size shows each piece several times. The reader likes
+# it as well as the true one, so it cannot judge between them.
+_FINER = 2 / 3
 
 
 def follow(image: Image, kind: BoardKind, earlier: BoardPose) -> Detection | None:
@@ -52,7 +55,7 @@ def keeps_its_way_up(before: View, held: Detection) -> bool:
 def _challenger(image: Image, held: Detection) -> Detection | None:
     """The finder's first choice, if it lies elsewhere and the reader likes it better."""
     first = finder.near(image, held.kind, held.pose)
-    if first is None:
+    if first is None or first.pose.cell_pixels < _FINER * held.pose.cell_pixels:
         return None
     # The finder lays a tray as the picture has it, which may be upside down.
     ways = map(first.pose.turned, (0, 2) if held.kind.grid.upright else (0,))

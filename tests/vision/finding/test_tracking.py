@@ -63,3 +63,14 @@ def test_a_board_pushed_along_by_exactly_one_cell_is_not_held_where_it_was(name)
 
 def test_a_tray_that_has_been_taken_away_is_let_go(first):
     assert not hasattr(READER.read(cv2.resize(picture("no-board"), (640, 400)), first), "pose")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_marks_in_the_corners_of_tiles_do_not_pass_for_a_finer_grid(first, seed):
+    image = cv2.imread(PHOTOS[0].parents[2] / "finding/marked-corners.jpg")
+    shake = np.random.default_rng(seed).integers(-4, 5, (4, 2))
+    corners = np.add(shake, [(175, 87), (569, 99), (582, 394), (154, 409)])
+    held = replace(first, pose=BoardPose.from_corners(corners, 6, 7, image.shape[1::-1]))
+    view = READER.read(image, after=held)
+    assert apart(view, held, np.s_[21:]) < 0.25
+    assert np.count_nonzero(view.board) == 10
