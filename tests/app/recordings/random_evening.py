@@ -143,7 +143,7 @@ class RandomEvening:
         session = self.session
         if self._make_room() or any(keeper.trouble for keeper in session._keepers):
             session.close()
-        for held in (session._stores.file, session._records._claim):
+        for held in filter(None, (session._stores.file, session._records._claim)):
             held.close()
         before, path = session.table.game, session.path
         self._resume(path)
@@ -151,8 +151,10 @@ class RandomEvening:
 
     def stop(self, *_):
         """The source ends, and the game is resumed."""
+        if not (before := self.session.table.game):
+            self.kill()
+            return
         self._make_room()
-        before = self.session.table.game
         self.apply(inputs.Finish())
         self.session.close()
         self._resume(self.session._stores.file.path)
