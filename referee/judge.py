@@ -14,6 +14,7 @@ from foureyes.engine.observation import Observation
 from foureyes.engine.wording import Text, phrase, who
 from foureyes.referee.account import acts_of, before_clearing, game_of, history_of
 from foureyes.referee.announcing.announcer import Announcer, Odds, stamped, witnessed
+from foureyes.referee.announcing.clearing import Clearing
 from foureyes.referee.announcing.ending import ending, real_faults
 from foureyes.referee.announcing.questions import Choice
 from foureyes.referee.announcing.unexplained import Unexplained
@@ -56,8 +57,7 @@ class Judge:
         self._asked_for_proof: int | None = None
         self._unexplained = Unexplained()
         self._warned = False
-        self._whole: Odds | None = None
-        """As they were when the board last stood whole, with a line that might be called."""
+        self._clearing = Clearing()
 
     @classmethod
     def joining(
@@ -188,6 +188,7 @@ class Judge:
         """Say what has changed. Without `judging` a hand is still about."""
         first = self.announcer.told is None
         self.odds, self._seen = Odds(self.tracker.beam, self.announcer.told), time
+        self._clearing.see(self.odds, self.told)
         strange = self._strangeness()
         wary = strange or self.tracker.surprised
         self._strange_since = (self._strange_since or time) if wary else None
@@ -201,8 +202,8 @@ class Judge:
             self.notice = self._left_over()
         if judging and not strange:
             self._warn(time)
-            self._say(self.announcer.ask(self.odds) or self._ask_who_won(), time)
-        self._note_if_whole()
+            asking = self.announcer.ask(self._clearing.suspended or self.odds)
+            self._say(asking or self._ask_who_won(), time)
 
     def tick(self, time: Time, *, timed: bool) -> None:
         """Time has passed. `timed` is for video, where waiting can go on for too long."""
@@ -246,6 +247,7 @@ class Judge:
     def act(self, action: Action, time: Time) -> None:
         self.tracker.act(action, time, self.odds.chosen.orientation)
         self._unproven &= action.name != "credit"
+        self._clearing.heard()
         self.speak(time)
 
     def call_if_possible(self, action: Action, time: Time) -> None:
@@ -255,6 +257,11 @@ class Judge:
 
     def answer(self, answer: Action | Claim, time: Time) -> None:
         denied = isinstance(answer, Action) and answer.name == "not_won"
+        if whole := self._clearing.suspended:
+            # The question is about the board as it stood.
+            self.odds = whole
+            self.tracker.go_back_to(held for _, held in whole.beam)
+        self._clearing.heard()
         if isinstance(answer, Claim):
             self.tracker.tell(answer, time, self.odds.chosen.orientation)
         else:
@@ -269,6 +276,7 @@ class Judge:
     def tap(self, cell: int, content: int, time: Time) -> None:
         self.tracker.tap(cell, content, time, self.odds.chosen.orientation)
         self._unproven = False
+        self._clearing.heard()
         self.speak(time)
 
     def undo(self, time: Time, player: int | None = None) -> None:
@@ -302,12 +310,13 @@ class Judge:
     def finish(self, time: Time, *, guessing: bool = True) -> Game:
         """Say the result as it stands, and return the game with hindsight."""
         self._bridge(time, judging=False, final=True)
-        game, untold = ending(self._whole or self.odds, self.told, time, guessing=guessing)
+        whole = self._clearing.whole or self.odds
+        game, untold = ending(whole, self.told, time, guessing=guessing)
         self._say(untold, time)
         game = self._with_doubts(game)
         if game.guessed and not self.question:
             # It is too late to ask aloud, but whoever goes over the game can still answer.
-            choice = Choice(self.odds.beam, frozenset(), None)
+            choice = Choice((self._clearing.suspended or self.odds).beam, frozenset(), None)
             who_won = _has_won(game.winner) if game.winner else None
             self.announcer.question = choice.about_the_result(self.told) or who_won
         return game
@@ -323,28 +332,14 @@ class Judge:
         self._account = None
 
     def _bridge(self, time: Time, *, judging: bool, final: bool = False) -> None:
-        self._say(self.announcer.bridge(self.odds, judging=judging, final=final), time)
+        ruling = not self._clearing.suspended
+        said = self.announcer.bridge(self.odds, judging=judging, ruling=ruling, final=final)
+        self._say(said, time)
 
     def _warn(self, time: Time) -> None:
         if not self._warned and (warning := self.told.referee.warning):
             self._warned = True
             self.remark(warning, time)
-
-    def _note_if_whole(self) -> None:
-        """The order in which a board is cleared must not decide whose line nobody called.
-
-        To the tracker some orders are take-backs and others faults, so it would.
-        """
-        chosen, whole = self.odds.chosen, self._whole
-        if whole:
-            before, game = whole.chosen, chosen.history.first_game
-            lifted = sum(map(bool, chosen.physical)) < sum(map(bool, before.physical))
-            since = before.history.last.occurrence.time.spell
-            played_on = any(ply.mover and ply.occurrence.time.spell > since for ply in game.plies)
-            ruled = game.outcome != before.history.outcome
-            if (lifted or game is not chosen.history) and not (played_on or ruled):
-                return
-        self._whole = self.odds if chosen.referee.callable else None
 
     def _mention_the_unexplained(self, time: Time, *, timed: bool) -> None:
         chosen, unexplained = self.odds.chosen, self._unexplained

@@ -279,6 +279,11 @@ class Referee(ABC):
         return None
 
     @property
+    def hides_moves(self) -> bool:
+        """Whether a move can leave as many pieces as before, so that a count may miss it."""
+        return False
+
+    @property
     def warning(self) -> Text | None:
         """Why the camera is not to be trusted with this set. It is said once in a game."""
         return None

@@ -183,6 +183,10 @@ class UnoQuatroReferee(Referee):
         return chances if self._plain else distrusted(self.box, chances)
 
     @property
+    def hides_moves(self) -> bool:
+        return not self._plain
+
+    @property
     def warning(self) -> Text | None:
         doubted = with_doubted_numbers(self.box, self.board)
         lines = (made.line for made in self._made if made.line.colour is None)

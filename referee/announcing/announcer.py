@@ -143,15 +143,20 @@ class Announcer:
         self._asked_at: int | None = None
         """How many moves had been made when the last question went unanswered."""
 
-    def bridge(self, odds: Odds, *, judging: bool, final: bool = False) -> list[Event]:
-        """What to say now. Without `judging` a hand is still about, and no fault is named."""
+    def bridge(
+        self, odds: Odds, *, judging: bool, ruling: bool, final: bool = False
+    ) -> list[Event]:
+        """What to say now. Without `judging` a hand is still about, and no fault is named.
+
+        Without `ruling`, no new result is told.
+        """
         history = odds.chosen.history
         if self.told and not (judging or final or set(self.told.keys) <= set(history.keys)):
             return []  # It takes a clear view to go back on what has been said.
         # The plies that both begin with have been told, and need no second look.
         shared = self.told.shared_with(history) if self.told else 0
         said = set(self.told.keys[shared:] if self.told else ())
-        kept = self._sayable(odds, shared, said, final=final, results=judging or final)
+        kept = self._sayable(odds, shared, said, final=final, results=ruling and (judging or final))
         numbered = list(enumerate(kept, shared))
         first = next((n for n, index in numbered if n != index), shared + len(kept))
         target = history.rewritten(

@@ -29,6 +29,12 @@ def marginals(beam: Weighed) -> Floats:
     return sum(weight * held.chances[list(held.physical)] for weight, held in beam)  # type: ignore[return-value]
 
 
+def is_disputed(beam: Weighed, told: History) -> bool:
+    """Whether a result that has not been announced is plausible, but short of certain."""
+    untold = sum(weight for weight, held in beam if _is_untold(held, told))
+    return untold >= 1 - CERTAIN and max(_shares(beam, _outcome)) < RESULT
+
+
 @dataclass(frozen=True)
 class Choice:
     """Each method gives None if there is nothing of its kind to ask."""
@@ -39,12 +45,9 @@ class Choice:
     standing: Question | None = None
 
     def about_the_result(self, told: History) -> Question | None:
-        """One that has not been announced, and is plausible but short of certain."""
-        untold = [(w, h) for w, h in self.beam if len(h.history.outcome) > len(told.outcome)]
-        shares = _shares(self.beam, _outcome)
-        if sum(weight for weight, _ in untold) < 1 - CERTAIN or max(shares) >= RESULT:
+        if not is_disputed(self.beam, told):
             return None
-        winning = untold[0][1]
+        winning = next(held for _, held in self.beam if _is_untold(held, told))
         questions = [*self._line(winning), *self._presences(), *self._credit(winning)]
         questions += [q for _, held in self.beam for q in _fault(held)]
         best = self._best(questions, _outcome)
@@ -179,6 +182,10 @@ class Choice:
 
 def _outcome(held: Hypothesis) -> Hashable:
     return held.history.outcome
+
+
+def _is_untold(held: Hypothesis, told: History) -> bool:
+    return len(held.history.outcome) > len(told.outcome)
 
 
 def _shares(beam: Weighed, matter: _Matter) -> list[float]:

@@ -1,17 +1,31 @@
 """Who made each move, where the board does not tell: turn order, passes, and the arms' sides."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import product
+from typing import NamedTuple
 
 from foureyes.engine.errors import InputError
-from foureyes.referee.priors import ANOTHER_MOVE, MARGIN, SURPRISE, WIDTH
+from foureyes.referee.priors import ANOTHER_MOVE, MARGIN, MISCOUNT, SURPRISE, WIDTH
 from foureyes.referee.protocol import Action
 from foureyes.referee.tracking.history import SET, START, History, Occurrence, Time
 from foureyes.referee.tracking.hypothesis import Hypothesis
 from foureyes.referee.tracking.likelihood import fitted, seat_score, seated
 
-_Slip = tuple[Hypothesis, int, float]
-"""A hypothesis, the ply before which a turn may have been miscounted, and the cost in nats."""
+# The count of turns is not trusted across a view with more moves than this.
+_MOST_MOVES = 2
+
+
+class _Slip(NamedTuple):
+    """A turn that may have been miscounted."""
+
+    held: Hypothesis
+    at: int
+    """The ply before which it was."""
+    cost: float
+    arms_tell: bool = True
+    """Not if the seats were learnt from turns that are themselves in doubt."""
 
 
 def miscounted(hypotheses: Sequence[Hypothesis], time: Time) -> Iterator[Hypothesis]:
@@ -25,11 +39,11 @@ def miscounted(hypotheses: Sequence[Hypothesis], time: Time) -> Iterator[Hypothe
         max(held.score for held in hypotheses) - MARGIN,
         _players(hypotheses[0].history),
     )
-    options = [
-        (held.score - cost + _seating_gain(held.history, at, skipped), held, at, cost, skipped)
-        for held, at, cost in slips
-        for skipped in range(1, players)
-    ]
+    options = []
+    for (held, at, price, arms_tell), skipped in product(slips, range(1, players)):
+        gain = _seating_gain(held.history, at, skipped)
+        cost = price if arms_tell else price + gain
+        options.append((held.score - cost + gain, held, at, cost, skipped))
     for score, held, at, cost, skipped in sorted(options, key=lambda each: -each[0])[: 2 * WIDTH]:
         if score > floor:
             with suppress(InputError):
@@ -47,16 +61,34 @@ def _in_this_view(held: Hypothesis, time: Time) -> Iterator[_Slip]:
     # A board that is joined, or taken as it stands, may have gained any number of pieces.
     afresh = [i for i in new if plies[i].occurrence.action.name in (START, SET)]
     if afresh := [i for i in afresh if any(plies[i].occurrence.layout)]:
-        yield held, afresh[-1] + 1, ANOTHER_MOVE
+        yield _Slip(held, afresh[-1] + 1, ANOTHER_MOVE)
     elif moves := [i for i in new if plies[i].mover]:
-        yield held, moves[0], ANOTHER_MOVE if len(moves) > 2 else SURPRISE
+        yield _Slip(held, moves[0], ANOTHER_MOVE if len(moves) > _MOST_MOVES else SURPRISE)
+        if held.referee.hides_moves and _has_lost_the_thread(held.history):
+            yield _Slip(held, moves[0], MISCOUNT, arms_tell=False)
+
+
+def _has_lost_the_thread(history: History) -> bool:
+    """Whether the count of turns has rested on a guess since a person last said whose it was.
+
+    The other guesses are soon dropped from the beam, though no picture speaks against them.
+    """
+    moves = Counter[int]()
+    for ply in reversed(history.plies):
+        done, name = ply.occurrence, ply.occurrence.action.name
+        if done.credited or name in ("turn", START):
+            return any(done.layout) if name == START else done.follows
+        moves[done.time.spell] += bool(ply.mover)
+        if name == SET or moves[done.time.spell] > _MOST_MOVES:
+            return True
+    return False
 
 
 def _at_each_move(held: Hypothesis) -> Iterator[_Slip]:
     """Who has won hangs on every turn, and by the end all the arms have been seen."""
     for move in held.history.moves():
         if move.occurrence.side is not None:
-            yield held, held.history.plies.index(move), SURPRISE
+            yield _Slip(held, held.history.plies.index(move), SURPRISE)
 
 
 def _seating_gain(history: History, at: int, skipped: int) -> float:

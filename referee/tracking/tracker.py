@@ -113,6 +113,16 @@ class Tracker:
         self._fallback = None
         self._keep([held], time)
 
+    def go_back_to(self, beam: Iterable[Hypothesis]) -> None:
+        """From before pieces were lifted. That they no longer show is no reason to doubt them."""
+        gone, self._fallback = np.equal(self.beam[0].physical, 0), None
+        self.beam = [
+            replace(
+                held, doubt=np.where(gone & np.not_equal(held.physical, 0), -np.inf, held.doubt)
+            )
+            for held in beam
+        ]
+
     def next_game(self, chosen: Hypothesis) -> "Tracker":
         """Part the histories where a new game begins. This tracker keeps the old one."""
         old, new = [], []

@@ -84,7 +84,7 @@ def test_a_swap_that_was_owed_is_no_fault_beside_a_push_tile_that_is_yet_to_be_p
 
 
 def test_a_line_that_shows_past_a_hand_is_announced_when_the_hand_has_gone():
-    game = Game("r1 r2 r3")
+    game = Game.played("r1 r2 r3")
     past_a_hand(game, "r1 r2 r3 r4", "g6")
     assert game.said[-1].name == "placed"
     assert game.show("r1 r2 r3 r4") == ["won"]

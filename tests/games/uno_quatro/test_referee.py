@@ -8,6 +8,7 @@ from foureyes.engine.uno_quatro.grid import UNO_QUATRO
 from foureyes.engine.uno_quatro.notation import parse_tile
 from foureyes.engine.uno_quatro.playthrough import random_boards
 from foureyes.engine.uno_quatro.tray import floating_tiles
+from foureyes.referee.inputs import Accept
 from foureyes.referee.protocol import Settings
 from foureyes.referee.story import with_hindsight
 from tests.engine.uno_quatro.trays import board, spelt
@@ -46,6 +47,17 @@ class Game:
 
     def press(self, label):
         return self._note(self.table.press(label))
+
+    @classmethod
+    def played(cls, row, **settings):
+        """Tile by tile from the empty tray, so that whose turn it is, is known."""
+        game, tiles = cls("", **settings), row.split()
+        for count in range(len(tiles)):
+            game.show(" ".join(tiles[: count + 1]))
+        return game
+
+    def answer(self, label):
+        return self._note(self.table.answer(label))
 
     def finish(self):
         return self._note(self.table.finish())
@@ -242,13 +254,14 @@ def test_a_doubtful_neighbour_gets_the_benefit_of_the_doubt():
 def test_a_win_is_announced_with_its_line_and_what_it_shares(start, rows, by, shared):
     game = Game(start)
     mover = game.table.referee.player
-    assert game.show(rows)[-1] == "won"
+    assert game.show(rows)[-1] == "question"
+    assert game.answer(f"Player {mover}") == ["won"]
     expected = (mover, ["a1", "b1", "c1", "d1"], by, [shared])
     assert game.fields("won", "player", "cells", "by", "shared") == expected
 
 
 def test_a_swap_tile_that_completes_a_line_wins_though_the_swap_is_made_too():
-    game = Game("r0 r2 r4")
+    game = Game.played("r0 r2 r4")
     assert game.show(". r2 r4 r1s . . r0") == ["placed", "swapped", "won"]
 
 
@@ -329,7 +342,7 @@ def test_a_swap_that_could_have_left_no_trace_is_asked_about(answer, events):
 
 
 def test_a_doubtful_line_is_asked_about_and_won_by_the_answer():
-    game = Game("r1 g1 b1")
+    game = Game.played("r1 g1 b1")
     assert game.show("r1 g1 b1 b7", d1={"b7": 0.6, "b1": 0.4}) == ["placed", "question"]
     assert (
         game.said[-1].message == "Are the pieces on the marked cells (a1, b1, c1, d1) all number 1?"
@@ -349,7 +362,7 @@ def test_minus_2_is_ordered_once_though_everyone_passes(players):
 
 
 def test_a_win_after_a_pass_that_nobody_tapped_in_can_be_given_to_its_player():
-    game = Game("r1 g1 b1", players=3)
+    game = Game.played("r1 g1 b1", players=3)
     assert game.show("r1 g1 b1 y1")[-1] == "won"
     assert game.press("That was Player 2's move")[-2:] == ["reopened", "won"]
     assert game.table.state()["winner"] == 2
@@ -370,3 +383,22 @@ def test_a_hand_that_hovers_by_a_lone_push_tile_has_not_pushed_its_twin_in():
     assert not game.film(photo_of(UNO_QUATRO, game.before), 1)
     assert game.show("g1 . . . y5/r1 . g3p . y0 y1") == ["placed"]
     assert game.said[-1].fields == {"player": player, "cell": "f1", "piece": "y1"}
+
+
+@pytest.mark.parametrize("players", [2, 4])
+@pytest.mark.parametrize("winner", [1, 2])
+def test_in_a_game_that_was_joined_it_asks_who_made_the_winning_move(players, winner):
+    game = Game("r1 g1 b1", players=players)
+    assert game.show("r1 g1 b1 y1") == ["placed", "question"]
+    said = game.table.answer(f"Player {winner}")
+    assert [each.fields["player"] for each in said if each.name == "won"] == [winner]
+
+
+def test_after_a_board_was_taken_as_it_stood_it_asks_who_made_the_winning_move():
+    game = Game.played("r1 r2 b2")
+    assert game.show("r1 r2 . . . . b2") == ["illegal"]
+    game.table.apply(Accept())
+    game.show("r1 r2 r4 . . . b2")
+    assert not game.said[-1].fields.get("guessed")
+    assert game.show("r1 r2 r4 r5 . . b2") == ["placed", "question"]
+    assert game.said[-1].message.startswith("Who played")

@@ -51,3 +51,31 @@ def test_teaching_is_offered_once(played, offers):
     camera = Camera("uno-quatro")
     said = camera.play(played) + camera.show() + camera.play("g1=y3")
     assert sum("Teach me" in each.message for each in said if each.name == "unclear") == offers
+
+
+def lift_in_turn(camera, *handfuls):
+    return [said for cells in handfuls for said in camera.show(*(f"{c}=." for c in cells.split()))]
+
+
+CLEARINGS = [("a1 a2 a3", "b1", "c1 d1"), ("a2 a3", "a1 b1"), ("a3", "a2", "b1 c1", "a1 d1")]
+
+
+@both_ways
+@pytest.mark.parametrize("handfuls", CLEARINGS)
+def test_clearing_the_tray_does_not_answer_the_question(handfuls, video):
+    camera = Camera("uno-quatro", video=video)
+    camera.play(THREE_RED)
+    said = lift_in_turn(camera, *handfuls) + camera.show() + camera.table.finish()
+    assert only(said, "won").get("guessed")
+    assert next(each for each in said if each.name == "ended").fields["guessed"]
+
+
+@both_ways
+@pytest.mark.parametrize(("answer", "winner"), [("Yes", 2), ("No", None)])
+def test_the_question_can_be_answered_after_some_tiles_have_been_lifted(answer, winner, video):
+    camera = Camera("uno-quatro", video=video)
+    camera.play(THREE_RED)
+    lift_in_turn(camera, "a1 a2 a3", "b1")
+    said = camera.table.answer(answer) + camera.show() + camera.table.finish()
+    ended = only(said, "ended")
+    assert (ended["winner"], ended.get("guessed", False)) == (winner, False)
