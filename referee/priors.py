@@ -14,8 +14,8 @@ SURPRISE = 9.0
 """What the camera is sure of and a person denies; a board turned with no trace of it; a turn
 that has gone by unnoticed."""
 MISCOUNT = 5.0
-"""Another player's turn, once the thread of a game has been lost. It is too unlikely to make each
-move a guess, and too likely for a winner to be named unasked."""
+"""Another player's making the winning move, once the thread of a game has been lost. It is too
+likely for a winner to be named unasked."""
 ALIKE = 4.0
 """A piece that suits a cell to within this of another may be that other."""
 

@@ -186,7 +186,7 @@ class Hypothesis:
 
         So within each, the result is certain. None if no line is in doubt.
         """
-        if (line := self._doubtful_line()) is None:
+        if (line := self.doubtful_line) is None:
             return None
         parts, holding, score = [], self, self.score
         for chance, cell in sorted(
@@ -200,7 +200,8 @@ class Hypothesis:
             )
         return [named for part in (*parts, holding) if (named := part.named())]
 
-    def _doubtful_line(self) -> Claim | None:
+    @cached_property
+    def doubtful_line(self) -> Claim | None:
         layout = self.history.layout
         lines = [
             line

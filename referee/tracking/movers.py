@@ -33,12 +33,11 @@ def miscounted(hypotheses: Sequence[Hypothesis], time: Time) -> Iterator[Hypothe
     if not hypotheses or hypotheses[0].referee.board_tells_turn:
         return
     slips = [slip for held in hypotheses for slip in _in_this_view(held, time)]
+    likeliest = sorted(hypotheses, key=lambda held: -held.score)[:WIDTH]
+    slips += [slip for held in likeliest for slip in _at_the_winning_move(held, time)]
     if due := [held for held in hypotheses if held.referee.due(time.clock)]:
         slips += _at_each_move(max(due, key=lambda held: held.score))
-    floor, players = (
-        max(held.score for held in hypotheses) - MARGIN,
-        _players(hypotheses[0].history),
-    )
+    floor, players = likeliest[0].score - MARGIN, _players(likeliest[0].history)
     options = []
     for (held, at, price, arms_tell), skipped in product(slips, range(1, players)):
         gain = _seating_gain(held.history, at, skipped)
@@ -64,8 +63,14 @@ def _in_this_view(held: Hypothesis, time: Time) -> Iterator[_Slip]:
         yield _Slip(held, afresh[-1] + 1, ANOTHER_MOVE)
     elif moves := [i for i in new if plies[i].mover]:
         yield _Slip(held, moves[0], ANOTHER_MOVE if len(moves) > _MOST_MOVES else SURPRISE)
-        if held.referee.hides_moves and _has_lost_the_thread(held.history):
-            yield _Slip(held, moves[0], MISCOUNT, arms_tell=False)
+
+
+def _at_the_winning_move(held: Hypothesis, time: Time) -> Iterator[_Slip]:
+    history, referee = held.history, held.referee
+    unsure = referee.hides_moves and not referee.over and _has_lost_the_thread(history)
+    if unsure and (referee.due(time.clock) or held.doubtful_line):
+        for move in history.moves()[-1:]:
+            yield _Slip(held, history.plies.index(move), MISCOUNT, arms_tell=False)
 
 
 def _has_lost_the_thread(history: History) -> bool:
