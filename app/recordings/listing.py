@@ -77,9 +77,9 @@ class Summary:
     damage: RecordError | None = None
 
     @property
-    def order(self) -> tuple[datetime, int, str]:
-        """Games that began in one second have names that count up."""
-        return self.started, len(self.path.name), self.path.name
+    def order(self) -> tuple[datetime, float, int, str]:
+        """Of games that began in one second, the one that was played first comes first."""
+        return self.started, self.played, len(self.path.name), self.path.name
 
 
 class _Kept(Struct, array_like=True):
