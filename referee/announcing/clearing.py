@@ -27,28 +27,31 @@ class Clearing:
 
     def see(self, odds: Odds, told: History) -> None:
         """Before anything is said of new odds."""
-        chosen, before = odds.chosen, self._disputed
-        outcome = chosen.history.first_game.outcome
-        untold = len(outcome) > len(told.outcome)
-        if before and untold and not _has_played_on(before.chosen, chosen):
-            lifted = self.suspended or _has_lifted(before.chosen, chosen)
-            self.suspended = before if lifted else None
-        else:
-            self.suspended = None
+        self.suspended = self._disputed if self._suspends(odds.chosen, told) else None
         if not self.suspended:
             self._disputed = odds if is_disputed(odds.beam, told) else None
-        whole = self._uncalled.chosen if self._uncalled else None
-        if not (
-            whole
-            and outcome == whole.history.outcome
-            and _has_lifted(whole, chosen)
-            and not _has_played_on(whole, chosen)
-        ):
-            self._uncalled = odds if chosen.referee.callable else None
+        if not self._keeps_the_uncalled(odds.chosen):
+            self._uncalled = odds if odds.chosen.referee.callable else None
 
     def heard(self) -> None:
         """A person has spoken, and the result may follow from that."""
         self.suspended = self._disputed = None
+
+    def _suspends(self, now: Hypothesis, told: History) -> bool:
+        """Once it does, putting the pieces back does not end it."""
+        if not self._disputed:
+            return False
+        before = self._disputed.chosen
+        untold = len(now.history.first_game.outcome) > len(told.outcome)
+        lifted = self.suspended is not None or _has_lifted(before, now)
+        return untold and lifted and not _has_played_on(before, now)
+
+    def _keeps_the_uncalled(self, now: Hypothesis) -> bool:
+        if not self._uncalled:
+            return False
+        before = self._uncalled.chosen
+        ruled = now.history.first_game.outcome != before.history.outcome
+        return _has_lifted(before, now) and not (ruled or _has_played_on(before, now))
 
 
 def _has_lifted(before: Hypothesis, now: Hypothesis) -> bool:
